@@ -1,0 +1,1 @@
+"""Bytes in, rows and damage out. Nothing here touches the network or the store."""

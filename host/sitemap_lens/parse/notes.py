@@ -1,0 +1,73 @@
+"""What the parser noticed in a file, each with its line."""
+
+from typing import Literal, NamedTuple
+
+Code = Literal[
+    "space",  # white space before the XML declaration
+    "syntax",  # any other repair to XML or gzip
+    "prefix",  # an undeclared namespace prefix
+    "encoding",
+    "line",  # a line of a text list that is not simply an address
+    "cut",
+    "no-loc",
+    "repeated",
+    "no-image-loc",
+    "empty-lastmod",
+    "empty-changefreq",
+    "empty-priority",
+]
+REPAIRS: frozenset[Code] = frozenset({"space", "syntax", "prefix", "encoding", "line"})
+
+# Four notes for each of the protocol's 50,000 entries. More would only cost memory.
+MAX_NOTES = 200_000
+
+
+class Note(NamedTuple):
+    line: int
+    code: Code
+    message: str
+    row: int | None = None
+
+
+class Notes:
+    def __init__(self) -> None:
+        self.items: list[Note] = []
+        self.unlisted = 0
+        self.repairs = 0
+
+    def add(self, line: int, code: Code, message: str, row: int | None = None) -> None:
+        note = Note(line, code, message, row)
+        if code in REPAIRS and self.items and self.items[-1] == note:
+            return
+        self.repairs += code in REPAIRS
+        if len(self.items) < MAX_NOTES or code == "cut":
+            self.items.append(note)
+        else:
+            self.unlisted += 1
+
+    def extend(self, other: "Notes", first_line: int, first_row: int | None) -> None:
+        """Take over the notes of a piece, whose lines and rows count from its own start."""
+        for line, code, message, row in other.items:
+            place = None if row is None or first_row is None else first_row + row
+            self.add(first_line + line - 1, code, message, place)
+        self.unlisted += other.unlisted
+
+    @property
+    def cut(self) -> Note | None:
+        return next((note for note in self.items if note.code == "cut"), None)
+
+
+class Tally:
+    """Counts a marker up to a moving position, so that a walk through a text stays linear."""
+
+    def __init__(self, text: bytes, marker: bytes = b"\n", start: int = 1) -> None:
+        self._text, self._marker = text, marker
+        self._position, self._count = 0, start
+
+    def at(self, position: int) -> int:
+        if position >= self._position:
+            self._count += self._text.count(self._marker, self._position, position)
+        else:
+            self._count -= self._text.count(self._marker, position, self._position)
+        self._position = position
+        return self._count

@@ -1,0 +1,78 @@
+"""The form in which rows leave the parser: one line of delimited UTF-8 per row.
+
+The delimiters are control characters, which XML cannot hold and the other readers remove, so nothing
+is quoted. The store bulk-loads these lines.
+"""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from .notes import Notes
+
+COLUMNS = ("loc", "lastmod", "changefreq", "priority", "images", "alternates", "videos", "news")
+FIELD = "\x1f"
+ITEM = "\x1e"  # before each image and each alternate
+PART = "\x1d"  # an image is `loc`, then names and values; an alternate is `hreflang`, `href`
+LF, CR = "\x01", "\x02"  # line breaks inside a value
+
+
+class Child(NamedTuple):
+    loc: str
+    lastmod: str
+    line: int
+
+
+@dataclass
+class Batch:
+    """The yield of one piece of a file."""
+
+    data: bytes = b""
+    rows: int = 0
+    # Which of images, alternates, videos and news occur, and "breaks" if a value holds a line break.
+    features: set[str] = field(default_factory=set)
+    children: list[Child] = field(default_factory=list)
+    notes: Notes = field(default_factory=Notes)
+
+
+class BatchWriter:
+    def __init__(self) -> None:
+        self.batch = Batch()
+        self._lines: list[str] = []
+
+    def add(
+        self,
+        loc: str,
+        lastmod: str = "",
+        changefreq: str = "",
+        priority: str = "",
+        *,
+        images: Sequence[Sequence[str]] = (),
+        alternates: Sequence[Sequence[str]] = (),
+        videos: Sequence[Mapping[str, object]] = (),
+        news: Mapping[str, object] | None = None,
+    ) -> None:
+        extras = ["", "", "", ""]
+        if images or alternates or videos or news is not None:
+            extras = [
+                "".join(ITEM + PART.join(image) for image in images),
+                "".join(ITEM + PART.join(alternate) for alternate in alternates),
+                _json(videos) if videos else "",
+                "" if news is None else _json(news),
+            ]
+            self.batch.features.update(name for name, text in zip(COLUMNS[4:], extras, strict=True) if text)
+        line = FIELD.join([loc, lastmod, changefreq, priority, *extras])
+        if "\n" in line or "\r" in line:
+            line = line.replace("\n", LF).replace("\r", CR)
+            self.batch.features.add("breaks")
+        self._lines.append(line + "\n")
+        self.batch.rows += 1
+
+    def finish(self) -> Batch:
+        self.batch.data = "".join(self._lines).encode()
+        return self.batch
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

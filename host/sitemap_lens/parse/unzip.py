@@ -1,0 +1,76 @@
+"""Gzip, recognised by its bytes: doubled, in several members, or cut."""
+
+import io
+import re
+import zlib
+from contextlib import suppress
+
+from ..model import MAX_FILE_BYTES, Unreadable, too_large
+from .notes import Notes
+
+# A script may print a blank line or a byte-order mark first. The second form is HTTP's "deflate".
+_START = re.compile(rb"(?:\xef\xbb\xbf|[ \t\r\n]){0,64}(\x1f\x8b|\x78[\x01\x9c\xda])")
+_PADDING = re.compile(rb"[\0\s]*+")
+_MAX_LAYERS = 5
+# Deflate expands about a thousandfold at most, so one step yields at most 16 MB.
+_STEP = 16 * 1024
+
+
+def unzip(data: bytes, notes: Notes) -> tuple[bytes, str | None]:
+    """The innermost content, and the reason if it ends early."""
+    cut = None
+    for _ in range(_MAX_LAYERS + 1):
+        if len(data) > MAX_FILE_BYTES:
+            raise too_large()
+        start = _START.match(data)
+        if not start:
+            return data, cut
+        if start.start(1):
+            notes.add(1, "syntax", "Ignored white space before the gzip data.")
+        data, fault = _inflate(data, start.start(1), notes)
+        cut = cut or fault
+        if cut and not data:
+            raise Unreadable("gzip", f"{cut} Nothing could be unzipped. Generate the file again.")
+    raise Unreadable("limit", f"It is compressed more than {_MAX_LAYERS} times over, which is the limit.")
+
+
+def _inflate(data: bytes, position: int, notes: Notes) -> tuple[bytes, str | None]:
+    out = io.BytesIO()
+    while position < len(data):
+        member, first = zlib.decompressobj(wbits=47), position
+        written = out.tell()
+        while not member.eof:
+            step = data[position : position + _STEP]
+            if not step:
+                return out.getvalue(), "The gzip data ends early."
+            try:
+                out.write(member.decompress(step))
+            except zlib.error:
+                out.truncate(written)
+                out.seek(written)
+                _salvage(data[first:position], step, out)
+                return out.getvalue(), "The gzip data is damaged, so rows may be missing or altered."
+            position += len(step) - len(member.unused_data)
+            if out.tell() > MAX_FILE_BYTES:
+                raise too_large()
+        padding = _PADDING.match(data, position)
+        position = padding.end() if padding else position
+        if data[position : position + 2] == b"\x1f":
+            return out.getvalue(), "The gzip data ends early."
+        following = data.find(b"\x1f\x8b\x08", position)
+        if following < 0 and data[position : position + 3] == b"\x1f\x8b":
+            following = position
+        if position < len(data) and following != position:
+            notes.add(1, "syntax", "Ignored other data after the gzip data.")
+        position = len(data) if following < 0 else following
+    return out.getvalue(), None
+
+
+def _salvage(sound: bytes, damaged: bytes, out: io.BytesIO) -> None:
+    """zlib discards the output of a call that fails, so approach the damage a byte at a time."""
+    member = zlib.decompressobj(wbits=47)
+    for start in range(0, len(sound), _STEP):
+        out.write(member.decompress(sound[start : start + _STEP]))
+    with suppress(zlib.error):
+        for start in range(len(damaged)):
+            out.write(member.decompress(damaged[start : start + 1]))
