@@ -1,1 +1,40 @@
+"""Every URL of a sitemap, exactly as written, or a plain statement of what is missing and why.
 
+    import sitemap_lens
+
+    with sitemap_lens.load("https://example.com/sitemap.xml") as sitemap:
+        sitemap.export("blog.csv", contains="/blog/", modified_since="2026-01-01")
+
+The names in `__all__` are the public API. Every module is internal.
+"""
+
+from typing import TYPE_CHECKING
+
+from .model import VERSION as __version__
+from .model import SitemapError, UsageError
+
+if TYPE_CHECKING:
+    from .api import Audit, Sitemap, load
+    from .results import Finding, NothingRead, Report, Row
+
+__all__ = [
+    "Audit",
+    "Finding",
+    "NothingRead",
+    "Report",
+    "Row",
+    "Sitemap",
+    "SitemapError",
+    "UsageError",
+    "__version__",
+    "load",
+]
+
+
+def __getattr__(name: str) -> object:
+    # Imported at first use: start-up is most of a small job, and many commands need none of this.
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from . import api, results
+
+    return getattr(results if hasattr(results, name) else api, name)

@@ -39,7 +39,9 @@ def read_feed(root: Element) -> Batch:
     writer = BatchWriter()
     for entry in feed_entries(root):
         if entry.loc:
-            writer.add(entry.loc, *(text_of(entry.fields.get(n)) for n in ("lastmod", "changefreq", "priority")))
+            writer.add(
+                entry.loc, *(text_of(entry.fields.get(n)) for n in ("lastmod", "changefreq", "priority"))
+            )
         else:
             writer.batch.notes.add(line_of(entry.element), "no-loc", "The feed's item has no link.")
     return writer.finish()

@@ -87,7 +87,10 @@ def _read_xml(document: Document, parsed: Parsed, write: Callable[[bytes], objec
         if batch.notes.items or batch.children:
             line = document.lines.at(piece.start)
             parsed.notes.extend(batch.notes, line, parsed.rows)
-            parsed.children += (child._replace(line=line + child.line - 1) for child in batch.children)
+            parsed.children += (
+                child._replace(line=line + child.line - 1, lastmod_line=line + child.lastmod_line - 1)
+                for child in batch.children
+            )
         parsed.take(batch, write)
     if document.is_feed:
         return

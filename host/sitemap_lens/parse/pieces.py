@@ -118,7 +118,11 @@ class Document:
             position = cut.end()
         closing = text.rfind(b"</", position)
         ending = re.compile(rb"</(?:[\w.-]+:)?%b\s*>" % self.root.name.encode(), re.I)
-        if closing > position and (end := ending.match(text, closing)) and _NOTHING.fullmatch(text, end.end()):
+        if (
+            closing > position
+            and (end := ending.match(text, closing))
+            and _NOTHING.fullmatch(text, end.end())
+        ):
             yield Piece(position, closing)
             position = closing
         yield Piece(position, len(text), last=True)
@@ -133,7 +137,9 @@ class Document:
                 waiting.append((piece, None))
             else:
                 quick = self._read_flat(text)
-                waiting.append((piece, quick or (self._read(text) if alone else _pool.submit(self._read, text))))
+                waiting.append(
+                    (piece, quick or (self._read(text) if alone else _pool.submit(self._read, text)))
+                )
             while waiting and (piece.last or len(waiting) > 4 * _THREADS):
                 first, result = waiting.popleft()
                 batch = result.result() if isinstance(result, Future) else result

@@ -22,6 +22,7 @@ class Child(NamedTuple):
     loc: str
     lastmod: str
     line: int
+    lastmod_line: int = 0
 
 
 @dataclass

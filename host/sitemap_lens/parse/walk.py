@@ -147,7 +147,9 @@ def read_any(root: Element, usual: str) -> Batch:
             if not value and name in entry.fields:
                 batch.notes.add(line_of(entry.fields[name]), _EMPTY[name], f"<{name}> is empty.", row)
         if not is_page:
-            batch.children.append(Child(entry.loc, values[0], line_of(entry.fields["loc"])))
+            loc = entry.fields["loc"]
+            lines = line_of(loc), line_of(entry.fields.get("lastmod", loc))
+            batch.children.append(Child(entry.loc, values[0], *lines))
         elif not entry.items:
             writer.add(entry.loc, *values)
         else:

@@ -1,0 +1,268 @@
+"""The library: `load` a source, then ask the `Sitemap`. The command line is a thin skin over this."""
+
+import json
+import os
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from datetime import date
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Self, TypedDict, Unpack
+
+from .cancel import Cancel
+from .export.cells import Items
+from .export.files import write_whole
+from .export.formats import format_of
+from .export.stream import Export, export_view
+from .loading.files import File
+from .loading.report import report, require_something
+from .loading.session import Session
+from .loading.source import interpret
+from .model import UsageError, excerpt
+from .net.fetch import Options
+from .results import Alternate, Details, Finding, Matches, Overview, Report, Row, Section, StatusSummary
+from .store.query import Query, StatusFilter, parse_day, parse_sort
+from .store.view import View
+
+if TYPE_CHECKING:
+    from .audit.findings import Findings
+
+Target = str | os.PathLike[str] | IO[bytes]
+
+
+class Filters(TypedDict, total=False):
+    """Which rows, in which order."""
+
+    contains: str | None
+    modified_since: str | date | None
+    modified_until: str | date | None
+    section: str | None
+    rule: str | None
+    status: StatusFilter | None
+    sort: str | None
+    unique: bool
+
+
+def to_query(filters: Filters) -> Query:
+    if unknown := set(filters) - set(Filters.__annotations__):
+        raise TypeError(f"There is no filter {unknown.pop()!r}.")
+    sort, descending = parse_sort(filters.get("sort"))
+    section = filters.get("section")
+    return Query(
+        contains=filters.get("contains") or "",
+        since=parse_day(filters.get("modified_since")),
+        until=parse_day(filters.get("modified_until")),
+        section=section and section.split("://")[-1].rstrip("/"),
+        rule=filters.get("rule"),
+        status=filters.get("status"),
+        sort=sort,
+        descending=descending,
+        unique=filters.get("unique", False),
+    )
+
+
+def load(
+    source: str | os.PathLike[str] | bytes | IO[bytes],
+    *,
+    follow: bool = True,
+    only: str | None = None,
+    allow_hosts: Iterable[str] = (),
+    headers: Mapping[str, str] | None = None,
+    user_agent: str | None = None,
+    timeout: float = 30,
+    concurrency: int = 8,
+    progress: Callable[[int, int, int], object] | None = None,
+) -> "Sitemap":
+    """Read a sitemap's address, a site, a file or bytes, and with `follow` all child sitemaps.
+
+    A file that fails is a gap in `Sitemap.report`; `NothingRead` is raised only if no sitemap was read.
+    `progress` is called with the files done, the files known and the URLs so far.
+    """
+    hosts = [allow_hosts] if isinstance(allow_hosts, str) else list(allow_hosts)
+    session = Session(interpret(source), Options(timeout, concurrency, headers or {}, user_agent, hosts))
+    cancel = Cancel()
+
+    def tell() -> None:
+        if progress:
+            files = [file for file in session.registry.files if file.state != "listed"]
+            done = sum(file.state not in ("waiting", "loading") for file in files)
+            progress(done, len(files), sum(file.pages.rows for file in files if file.pages))
+
+    try:
+        session.open(cancel)
+        if follow:
+            session.load(cancel, only=only, progress=tell)
+        require_something(session, own=not follow)
+    except BaseException:
+        cancel.request()
+        session.close()
+        raise
+    return Sitemap(session, own=not follow)
+
+
+def _write(session: Session, target: Target, chunks: Iterable[bytes]) -> None:
+    if isinstance(target, str | os.PathLike):
+        write_whole(Path(target), chunks, session.database.workspace)
+    else:
+        target.writelines(chunks)
+
+
+class Audit:
+    """The findings of `Sitemap.check`. Iterating gives all of them, worst rule first."""
+
+    def __init__(self, session: Session, findings: "Findings") -> None:
+        self._session, self._findings = session, findings
+        self.groups = findings.groups
+        self.remark = findings.remark  # which rules could not be run, and why
+
+    @property
+    def errors(self) -> int:
+        return sum(group.count for group in self.groups if group.severity == "error")
+
+    def __iter__(self) -> Iterator[Finding]:
+        return self._findings.all(Cancel())
+
+    def first(self, rule: str, limit: int = 10) -> list[Finding]:
+        return [located.finding for located in self._findings.of_rule(rule, 0, int(limit), Cancel())]
+
+    def of_page(self, loc: str) -> list[Finding]:
+        from .source.details import listings
+
+        rows = [listing.row for listing in listings(self._session, loc, Cancel())]
+        return [located.finding for located in self._findings.of_rows(rows, Cancel())]
+
+    def export(self, target: Target, format: str = "json", *, bom: bool = True) -> None:
+        _write(self._session, target, self._findings.export(format, Cancel(), bom=bom))
+
+
+class Sitemap:
+    """The rows of one source, in temporary files. `close` or `with` frees them; so does garbage collection."""
+
+    def __init__(self, session: Session, *, own: bool) -> None:
+        self._session, self._own = session, own
+        self.report: Report = report(session, own=own)
+
+    @property
+    def complete(self) -> bool:
+        return self.report.complete
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._session.close()
+
+    def _view(self, filters: Filters) -> View:
+        query = to_query(filters)
+        if query.rule is not None:
+            from .audit.run import chosen_rules
+
+            chosen_rules([query.rule])
+            if self._session.database.findings is None:
+                self.check()
+        return self._session.view(query, own=self._own)
+
+    def rows(self, **filters: Unpack[Filters]) -> Iterator[Row]:
+        return _rows(export_view(self._view(filters), "jsonl", Cancel()))
+
+    def __iter__(self) -> Iterator[Row]:
+        return self.rows()
+
+    def count(self, **filters: Unpack[Filters]) -> int:
+        return self._view(filters).counts(Cancel()).shown
+
+    def undated(self, **filters: Unpack[Filters]) -> int:
+        """How many rows a date filter hides only because they have no date."""
+        return self._view(filters).counts(Cancel()).undated
+
+    def export(
+        self,
+        target: Target,
+        format: str | None = None,
+        *,
+        bom: bool = True,
+        items: Items | None = None,
+        **filters: Unpack[Filters],
+    ) -> int:
+        """Write the rows, or one row for each of their `items`, and return how many. A path gives the format."""
+        if format is None:
+            format = format_of(os.fspath(target)) if isinstance(target, str | os.PathLike) else "txt"
+        export = export_view(self._view(filters), format, Cancel(), bom=bom, items=items)
+        _write(self._session, target, export)
+        return export.rows
+
+    def check(self, ignore: Collection[str] = ()) -> Audit:
+        """Run the audit. Its only request is for robots.txt."""
+        from .audit.run import audit
+
+        findings = audit(self._session, Cancel(), [ignore] if isinstance(ignore, str) else ignore)
+        self._session.database.findings = findings.table
+        return Audit(self._session, findings)
+
+    def overview(self, **filters: Unpack[Filters]) -> Overview:
+        from .store.overview import overview
+
+        return overview(self._view(filters), Cancel())
+
+    def sections(self, parent: str | None = None, **filters: Unpack[Filters]) -> list[Section]:
+        """The sections directly under `parent`, largest first. Under None stand the hosts."""
+        from .store.overview import sections
+
+        return sections(self._view(filters), parent, self.report.urls, Cancel())[0]
+
+    def details(self, loc: str) -> list[Details]:
+        """Each listing of a page, with its file and line."""
+        from .source.details import listings
+
+        return [listing.details for listing in listings(self._session, loc, Cancel())]
+
+    def check_status(
+        self,
+        limit: int = 100,
+        *,
+        sample: bool = False,
+        progress: Callable[[int, int], object] = lambda done, total: None,
+        **filters: Unpack[Filters],
+    ) -> StatusSummary:
+        """Request up to `limit` pages. From then on, rows and exports carry the results."""
+        from .status import check_status
+
+        view = self._view(filters)
+        return check_status(self._session, view, Cancel(), limit=int(limit), sample=sample, progress=progress)
+
+    def _file(self, url: str | None) -> File:
+        files = [file for file in self._session.files() if url in (None, file.url)]
+        if url is None and self._session.source.is_site:
+            # A site's own file is robots.txt; what is wanted is its first sitemap.
+            files = self._session.root.children
+            if files and files[0].state == "listed":
+                self._session.load(Cancel(), files[:1], deep=False)
+        if not files:
+            raise UsageError(f"{excerpt(url or '', 200)} is not among the files of this sitemap.")
+        return files[0]
+
+    def text(self, file: str | None = None) -> str:
+        """A file's text, unzipped and decoded. `file` is an address from the report; by default the source."""
+        return self._session.text(self._file(file)).decode(errors="replace")
+
+    def xpath(self, expression: str, file: str | None = None) -> Matches:
+        """XPath 1.0, with the file's default namespace bound to `d` and `sm`."""
+        from .source.tree import xpath
+
+        return xpath(self._file(file), expression, self._session.database.workspace, Cancel())
+
+    def convert(self, target: Target, file: str | None = None) -> None:
+        """Write a file's whole XML tree as JSON."""
+        from .source.tree import convert
+
+        _write(self._session, target, convert(self._file(file), self._session.database.workspace, Cancel()))
+
+
+def _rows(export: Export) -> Iterator[Row]:
+    rest = b""
+    for chunk in export:
+        *lines, rest = (rest + chunk).split(b"\n")
+        for values in json.loads(b"[" + b",".join(lines) + b"]"):
+            values["alternates"] = [Alternate(**link) for link in values.get("alternates", ())]
+            yield Row(**values)

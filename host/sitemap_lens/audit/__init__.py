@@ -1,0 +1,1 @@
+"""The audit: rules run on demand over the store, one module for each family of rules."""

@@ -1,0 +1,28 @@
+"""The command line."""
+
+import gc
+import os
+import signal
+import sys
+from contextlib import suppress
+from typing import NoReturn
+
+
+def _interrupt(number: int, frame: object) -> None:
+    raise SystemExit(128 + number)
+
+
+def main() -> NoReturn:
+    # Imports make many objects and no garbage; collecting during them costs a tenth of a small job.
+    gc.set_threshold(200_000, 20, 100)
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), _interrupt)
+    from .commands import run
+
+    code = run()
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, ValueError):
+            stream.flush()
+    # Temporary files are gone by now. Unloading DuckDB and lxml would only take time.
+    os._exit(code)

@@ -1,0 +1,60 @@
+"""The audit as a command."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ..model import counted
+from .options import exit_code, loaded, source_options
+from .terminal import one_line, output, warn, write_lines
+
+if TYPE_CHECKING:
+    from ..api import Audit, Sitemap
+
+
+@click.command()
+@click.option("--format", type=click.Choice(["text", "json", "csv"]), help="By default text, or as -o says.")
+@click.option("--ignore", multiple=True, metavar="RULE", help="Leave out a rule, by its id.")
+@click.option(
+    "--examples", type=click.IntRange(0), default=5, metavar="N", help="Findings per rule in text (5)."
+)
+@click.option("--no-bom", is_flag=True, help="Leave the byte-order mark out of CSV.")
+@source_options
+def check(**options: Any) -> int:
+    """Audit a sitemap. Exits with 4 if it finds errors."""
+    from ..audit.run import chosen_rules
+
+    ignored = [rule.strip() for listed in options["ignore"] for rule in listed.split(",")]
+    chosen_rules(ignored)
+    suffix = options["output"].suffix.lower()[1:] if options["output"] else ""
+    format = options["format"] or (suffix if suffix in ("json", "csv") else "text")
+    with loaded(options) as sitemap:
+        audit = sitemap.check(ignored)
+        if format == "text":
+            write_lines(map(one_line, _as_text(sitemap, audit, options["examples"])), options["output"])
+        else:
+            with output(options["output"]) as target:
+                audit.export(target, format, bom=not options["no_bom"])
+        if audit.remark:
+            warn(f"Note: {audit.remark}")
+    return 4 if audit.errors else exit_code(sitemap)
+
+
+def _as_text(sitemap: "Sitemap", audit: "Audit", examples: int) -> Iterator[str]:
+    for group in audit.groups:
+        heuristic = " (a heuristic)" if group.heuristic else ""
+        yield f"{group.severity} {group.rule} ({group.count:,}): {group.title}{heuristic}"
+        for finding in audit.first(group.rule, examples):
+            place = finding.sitemap + (f":{finding.line}" if finding.line else "")
+            yield f"  {place}" + (f"  {finding.loc[:300]}" if finding.loc else "")
+            yield f"    {finding.problem}"
+        if group.count > examples:
+            yield f"  … and {group.count - examples:,} more; --format csv lists them all."
+        yield f"  Fix: {group.fix}"
+        yield ""
+    totals = (
+        counted(sum(group.count for group in audit.groups if group.severity == severity), severity)
+        for severity in ("error", "warning", "note")
+    )
+    yield f"{', '.join(totals)} in {counted(sitemap.report.urls, 'URL')}. {sitemap.report.summary}."

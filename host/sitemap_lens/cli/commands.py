@@ -1,0 +1,45 @@
+"""The list of commands, and how each way of ending becomes an exit code."""
+
+import click
+
+from ..model import VERSION, SitemapError, UsageError
+from . import check, examine, setup, urls
+from .terminal import warn
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(VERSION, prog_name="sitemap-lens")
+def commands() -> None:
+    """Every URL of a sitemap, exactly as written, or a plain statement of what is missing and why.
+
+    SOURCE is a sitemap's URL, a site (example.com), a file, or - for standard input.
+
+    \b
+    Exit codes: 0 complete, 1 nothing could be read, 2 wrong usage,
+    3 a file was truncated, failed or skipped, 4 check found errors.
+    """
+
+
+for module in (urls, check, examine, setup):
+    for command in vars(module).values():
+        if isinstance(command, click.Command):
+            commands.add_command(command)
+
+
+def run() -> int:
+    try:
+        return int(commands.main(prog_name="sitemap-lens", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except SitemapError as error:
+        warn(f"Error: {error}")
+        return 2 if isinstance(error, UsageError) else 1
+    except (click.Abort, KeyboardInterrupt):
+        warn("Interrupted.")
+        return 130
+    except SystemExit as stop:
+        return stop.code if isinstance(stop.code, int) else 1
+    except OSError as error:
+        warn(f"Error: {error.strerror or error}" + (f": {error.filename}" if error.filename else ""))
+        return 1

@@ -1,0 +1,158 @@
+"""Options that several commands share, and the loading that they steer."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+import click
+
+from ..model import counted
+from .terminal import progress_bar, warn, write_lines
+
+if TYPE_CHECKING:
+    from ..api import Filters, Sitemap
+    from ..results import Report
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+Options = dict[str, Any]
+FORMATS = ("txt", "csv", "tsv", "json", "jsonl")
+FILE = click.Path(path_type=Path, readable=False)
+_FILTERS = ("contains", "modified_since", "modified_until", "section", "rule", "sort", "unique")
+_LISTED_GAPS = 20
+
+
+def _together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def apply(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return apply
+
+
+def _headers(context: click.Context, parameter: click.Parameter, lines: tuple[str, ...]) -> dict[str, str]:
+    if not all(":" in line for line in lines):
+        raise click.BadParameter("write it as 'Name: value'.")
+    return {name.strip(): value.strip() for name, _, value in (line.partition(":") for line in lines)}
+
+
+def _path_or_none(context: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
+    return None if str(path) == "-" else path
+
+
+source_options = _together(
+    click.argument("source"),
+    click.option(
+        "-o", "--output", type=FILE, callback=_path_or_none, help="Write to this file, once it is whole."
+    ),
+    click.option("--report", type=FILE, help="Write the state of every file met, as JSON."),
+    click.option(
+        "--allow-host", "allow_hosts", multiple=True, metavar="HOST[:PORT]", help="Also load from here."
+    ),
+    click.option(
+        "--timeout", type=float, default=30, metavar="SECONDS", help="Wait so long for progress (30)."
+    ),
+    click.option("--concurrency", type=int, default=8, metavar="N", help="Files to load at once (8)."),
+    click.option(
+        "--header", "headers", multiple=True, callback=_headers, help="'Name: value', for the start host."
+    ),
+    click.option("--user-agent", help="Send this User-Agent."),
+    click.option("--only", metavar="TEXT", help="Load only children whose address contains this."),
+    click.option("--no-follow", is_flag=True, help="Load no children: an index gives its own entries."),
+)
+filter_options = _together(
+    click.option("--contains", metavar="TEXT", help="Keep addresses that contain this, in any case."),
+    click.option("--modified-since", metavar="DATE", help="Keep rows dated on or after this day."),
+    click.option("--modified-until", metavar="DATE", help="Keep rows dated on or before this day."),
+    click.option("--section", metavar="HOST/PATH", help="Keep a section, like example.com/blog."),
+    click.option("--rule", metavar="ID", help="Keep rows that have a finding of this rule."),
+    click.option("--sort", metavar="COLUMN[:desc]", help="Sort by loc, lastmod, priority or another column."),
+    click.option("--unique", is_flag=True, help="Keep only the first row of each address."),
+)
+format_options = _together(
+    click.option(
+        "--format", type=click.Choice(FORMATS, case_sensitive=False), help="By default, -o decides."
+    ),
+    click.option("--no-bom", is_flag=True, help="Leave the byte-order mark out of CSV."),
+)
+
+
+def filters_in(options: Options) -> "Filters":
+    """Checked here, so that a mistake shows before the load and not after it."""
+    from ..api import to_query
+
+    filters = cast("Filters", {name: options[name] for name in _FILTERS})
+    to_query(filters)
+    return filters
+
+
+def format_in(options: Options, default: str) -> str:
+    from ..export.formats import format_of
+
+    return str(options["format"] or (format_of(str(options["output"])) if options["output"] else default))
+
+
+@contextmanager
+def loaded(options: Options) -> Iterator["Sitemap"]:
+    """Load SOURCE, and afterwards say what was repaired and what is missing."""
+    from ..api import load
+    from ..export.files import check_writable
+    from ..results import NothingRead
+
+    for path in filter(None, (options["output"], options["report"])):
+        check_writable(path)
+    names = ("only", "allow_hosts", "headers", "user_agent", "timeout", "concurrency")
+    try:
+        with progress_bar("Loading") as update:
+            sitemap = load(
+                sys.stdin.buffer if options["source"] == "-" else options["source"],
+                follow=not options["no_follow"],
+                progress=lambda done, files, urls: update(
+                    done, files, f"{done:,} of {files:,} files, {urls:,} URLs"
+                ),
+                **{name: options[name] for name in names},
+            )
+    except NothingRead as failure:
+        _write_report(failure.report, options["report"])
+        raise
+    with sitemap:
+        yield sitemap
+    _write_report(sitemap.report, options["report"])
+    _warn_of_gaps(sitemap.report)
+
+
+def exit_code(sitemap: "Sitemap") -> int:
+    return 0 if sitemap.complete else 3
+
+
+def as_json(value: object) -> str:
+    from dataclasses import asdict, is_dataclass
+
+    def plain(item: object) -> object:
+        return asdict(item) if is_dataclass(item) and not isinstance(item, type) else str(item)
+
+    return json.dumps(value, default=plain, ensure_ascii=False, indent=2)
+
+
+def _write_report(report: "Report", path: Path | None) -> None:
+    if path:
+        write_lines([as_json(report)], path)
+
+
+def _warn_of_gaps(report: "Report") -> None:
+    remarkable = [file for file in report.files if file.reason]
+    remarkable.sort(key=lambda file: file.state in ("read", "repaired"))
+    for file in remarkable[:_LISTED_GAPS]:
+        warn(f"{'Note' if file.state == 'read' else file.state.capitalize()}: {file.url}: {file.reason}")
+    if len(remarkable) > _LISTED_GAPS:
+        warn(f"And {counted(len(remarkable) - _LISTED_GAPS, 'more file')}; --report FILE lists them all.")
+    if not report.complete:
+        hint = (
+            " Use --allow-host HOST to allow one."
+            if any("Allow the host" in (f.reason or "") for f in remarkable)
+            else ""
+        )
+        warn(f"Incomplete. {report.summary}.{hint}")

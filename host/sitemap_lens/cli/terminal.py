@@ -1,0 +1,89 @@
+"""Output to a terminal or a pipe. Text from a sitemap must never act as a control sequence."""
+
+import io
+import os
+import re
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any, cast
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]|\r(?!\n|\Z)|\xc2[\x80-\x9f]")
+_BAR_DELAY = 0.3
+
+
+def harmless(text: str) -> str:
+    return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def one_line(text: str) -> str:
+    return harmless(text.replace("\n", "\\n").replace("\t", "\\t"))
+
+
+def warn(message: str) -> None:
+    print(one_line(message), file=sys.stderr)
+
+
+class _TerminalOutput(io.RawIOBase):
+    _held = b""
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        # A chunk may end between the two bytes of a control character.
+        text = self._held + bytes(data)
+        text, self._held = (text[:-1], text[-1:]) if text.endswith(b"\xc2") else (text, b"")
+        sys.stdout.buffer.write(_CONTROL_BYTES.sub(lambda found: b"\\u%04x" % found[0][-1], text))
+        return len(data)
+
+
+@contextmanager
+def output(path: Path | None) -> Iterator[Path | IO[bytes]]:
+    """The file to write, or standard output. A reader that leaves early, like `head`, is no error."""
+    try:
+        yield path or (cast(IO[bytes], _TerminalOutput()) if sys.stdout.isatty() else sys.stdout.buffer)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def write_lines(lines: Iterable[str], path: Path | None = None) -> None:
+    from ..export.files import write_whole
+
+    chunks = (f"{line}\n".encode(errors="replace") for line in lines)
+    with output(path) as target:
+        if isinstance(target, Path):
+            write_whole(target, chunks)
+        else:
+            target.writelines(chunks)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int, str], None]]:
+    """Shown only on a terminal, and only once the work has lasted a moment."""
+    latest: dict[str, Any] = {"completed": 0, "total": None, "note": ""}
+    finished = threading.Event()
+
+    def draw() -> None:
+        if finished.wait(_BAR_DELAY):
+            return
+        from rich.console import Console
+        from rich.progress import BarColumn, Progress, TimeElapsedColumn
+
+        columns = (label, BarColumn(), "{task.fields[note]}", TimeElapsedColumn())
+        with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+            task = bar.add_task(label, **latest)
+            while not finished.wait(0.1):
+                bar.update(task, **latest)
+
+    drawing = threading.Thread(target=draw if sys.stderr.isatty() else None, daemon=True)
+    drawing.start()
+    try:
+        yield lambda done, total, note: latest.update(completed=done, total=total, note=note)
+    finally:
+        finished.set()
+        drawing.join()

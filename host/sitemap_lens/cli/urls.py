@@ -1,0 +1,73 @@
+"""Commands that write rows."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ..model import counted
+from .options import (
+    Options,
+    exit_code,
+    filter_options,
+    filters_in,
+    format_in,
+    format_options,
+    loaded,
+    source_options,
+)
+from .terminal import output, progress_bar, warn
+
+if TYPE_CHECKING:
+    from ..api import Filters, Sitemap
+
+_STATUSES = ("checked", "unchecked", "ok", "problem", "redirect", "error", "noindex", "canonical")
+
+
+def _export(sitemap: "Sitemap", options: Options, format: str, filters: "Filters") -> None:
+    with output(options["output"]) as target:
+        sitemap.export(target, format, bom=not options["no_bom"], items=options.get("items"), **filters)
+    dated = filters["modified_since"] or filters["modified_until"]
+    if dated and (undated := sitemap.undated(**filters)):
+        warn(f"Note: the date filter hides {counted(undated, 'undated row')}.")
+
+
+@click.command()
+@format_options
+@filter_options
+@click.option(
+    "--items", type=click.Choice(["images", "alternates", "videos"]), help="One row for each of these."
+)
+@source_options
+def urls(**options: Any) -> int:
+    """List the URLs of a sitemap, an index or a site."""
+    filters, format = filters_in(options), format_in(options, "txt")
+    with loaded(options) as sitemap:
+        _export(sitemap, options, format, filters)
+    return exit_code(sitemap)
+
+
+@click.command()
+@click.option("--limit", type=click.IntRange(1), default=100, metavar="N", help="Pages to request (100).")
+@click.option("--sample", is_flag=True, help="Spread them across sections, not the first rows.")
+@click.option("--status", "show", type=click.Choice(_STATUSES), help="Write only the rows with this result.")
+@format_options
+@filter_options
+@source_options
+def status(**options: Any) -> int:
+    """Request pages: HTTP status, redirect target, noindex and canonical."""
+    filters, format = filters_in(options), format_in(options, "tsv")
+    with loaded(options) as sitemap:
+        rows = sitemap.count(**filters)
+        warn(f"Checking up to {options['limit']:,} of {counted(rows, 'URL')}; --limit changes that.")
+        with progress_bar("Checking") as update:
+            summary = sitemap.check_status(
+                options["limit"],
+                sample=options["sample"],
+                progress=lambda done, total: update(done, total, f"{done:,} of {total:,} pages"),
+                **filters,
+            )
+        _export(sitemap, options, format, {**filters, "status": options["show"]})
+        warn(f"Checked {counted(summary.checked, 'URL')}. This does not tell whether a page is indexed.")
+        if summary.off_site:
+            warn(f"{counted(summary.off_site, 'row')} not on this site went unchecked; see --allow-host.")
+    return exit_code(sitemap)

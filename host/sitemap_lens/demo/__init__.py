@@ -1,0 +1,1 @@
+"""A small made-up garden shop on loopback, with the faults that real sitemaps have."""

@@ -1,0 +1,1 @@
+"""Rows as bytes. A button and the command go through the same code."""

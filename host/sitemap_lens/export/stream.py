@@ -1,0 +1,76 @@
+"""Turns selections of rows into the chunks of a file."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from ..cancel import Cancel
+from ..store.database import Database
+from ..store.sql import literal
+from ..store.view import View
+from .cells import Items, item_cells, item_rows, page_cells
+from .formats import Cell, Format, format_named
+
+_CHUNK = 512 * 1024
+
+
+class Export:
+    """Iterate for the bytes. `rows` is how many rows they have held so far."""
+
+    def __init__(
+        self,
+        database: Database,
+        selections: Iterable[tuple[str, bool]],
+        cells: Sequence[Cell],
+        format: Format,
+        cancel: Cancel,
+        bom: bool = True,
+    ) -> None:
+        self.rows = 0
+        self._database, self._selections, self._cells = database, selections, cells
+        self._format, self._cancel, self._bom = format, cancel, bom
+
+    def __iter__(self) -> Iterator[bytes]:
+        if not self._format.is_array:
+            yield self._format.heading(self._cells, self._bom)
+            yield from self._lines(self._format.newline)
+            return
+        # Every line ends in a comma; holding two bytes back lets the last one lose it.
+        held = b"[\n"
+        for chunk in self._lines(",\n"):
+            joined = held + chunk
+            yield joined[:-2]
+            held = joined[-2:]
+        yield b"\n]\n" if self.rows else b"[]\n"
+
+    def _lines(self, ending: str) -> Iterator[bytes]:
+        line = self._format.line(self._cells)
+        if ending != "\n":
+            line = f"({line}) || {literal(ending[:-1])}"
+        path = self._database.workspace.new_path("out")
+        try:
+            for selection, tables in self._selections:
+                options = "FORMAT csv, HEADER false, QUOTE '', ESCAPE '', NEW_LINE '\\n', USE_TMP_FILE false"
+                copy = f"COPY (SELECT {line} {selection}) TO {literal(path)} ({options})"
+                before, rows = self.rows, self._database.query(copy, self._cancel, tables=tables)[0][0]
+                size = path.stat().st_size
+                with path.open("rb", buffering=0) as file:
+                    while chunk := file.read(_CHUNK):
+                        self._cancel.check()
+                        self.rows = before + rows * file.tell() // size
+                        yield chunk
+                path.unlink()
+        finally:
+            path.unlink(missing_ok=True)
+
+
+def export_view(
+    view: View, format: str, cancel: Cancel, *, bom: bool = True, items: Items | None = None
+) -> Export:
+    selections, cells = view.selections(cancel), page_cells(view)
+    if items:
+        selections = ((item_rows(items, selection), tables) for selection, tables in selections)
+        cells = item_cells(view, items)
+        if format == "txt":
+            cells = [cell for cell in cells if cell.name in ("image", "href")] or [
+                Cell("video", "coalesce(item ->> 'content_loc', item ->> 'player_loc', '')", "")
+            ]
+    return Export(view.database, selections, cells, format_named(format), cancel, bom)

@@ -1,0 +1,1 @@
+"""Connecting the host and the extension to a browser."""

@@ -1,0 +1,82 @@
+"""Writes and removes the host's registration."""
+
+import importlib
+import json
+import re
+import shlex
+import site
+import sys
+from contextlib import suppress
+from typing import Any
+
+from ..model import UsageError, excerpt
+from ..native import NAME
+from .extension import extension_id
+from .places import Place
+
+
+def _registry() -> Any:
+    return importlib.import_module("winreg")
+
+
+def origin_of(identifier: str | None) -> str:
+    if identifier is not None and not re.fullmatch("[a-p]{32}", identifier):
+        raise UsageError(
+            f"{excerpt(identifier)} is not an extension id: 32 letters, as on chrome://extensions."
+        )
+    return f"chrome-extension://{identifier or extension_id()}/"
+
+
+def _script(place: Place) -> str:
+    # The browser's PATH and variables are not the shell's. -I would also hide a `pip install --user`.
+    isolation = "-E -P" if site.ENABLE_USER_SITE and site.getusersitepackages() in sys.path else "-I"
+    arguments = f"{isolation} -m sitemap_lens.native"
+    if place.launcher.suffix == ".bat":
+        python = sys.executable.replace("%", "%%")
+        return f'@echo off\r\nchcp 65001 >nul <nul\r\n"{python}" {arguments}\r\n'
+    return f"#!/bin/sh\nexec {shlex.quote(sys.executable)} {arguments}\n"
+
+
+def register(place: Place, identifier: str | None = None) -> None:
+    manifest = {
+        "name": NAME,
+        "description": "Sitemap Lens: fetches, parses and holds sitemaps for the extension",
+        "path": str(place.launcher),
+        "type": "stdio",
+        "allowed_origins": list(dict.fromkeys([origin_of(identifier), origin_of(None)])),
+    }
+    for path, text in (
+        (place.launcher, _script(place)),
+        (place.manifest, json.dumps(manifest, indent=2) + "\n"),
+    ):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text.encode(errors="surrogateescape"))
+    place.launcher.chmod(0o755)
+    if place.registry_key:
+        registry = _registry()
+        registry.SetValue(
+            registry.HKEY_CURRENT_USER, place.registry_key, registry.REG_SZ, str(place.manifest)
+        )
+
+
+def is_registered(place: Place) -> bool:
+    if place.registry_key:
+        registry = _registry()
+        try:
+            return bool(
+                registry.QueryValue(registry.HKEY_CURRENT_USER, place.registry_key) == str(place.manifest)
+            )
+        except OSError:
+            return False
+    return place.manifest.exists()
+
+
+def unregister(place: Place) -> None:
+    if place.registry_key:
+        registry = _registry()
+        with suppress(FileNotFoundError):
+            registry.DeleteKey(registry.HKEY_CURRENT_USER, place.registry_key)
+    for path in (place.manifest, place.launcher):
+        path.unlink(missing_ok=True)
+        with suppress(OSError):
+            path.parent.rmdir()

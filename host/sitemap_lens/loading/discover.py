@@ -1,0 +1,70 @@
+"""Finds a site's sitemaps: from robots.txt, else at the usual addresses."""
+
+import hashlib
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+from ..cancel import Cancel
+from ..net.address import Address
+from ..parse.file import Parsed, text_of
+from ..parse.records import Child
+from .files import File
+from .reading import Reader
+
+USUAL = ("/sitemap.xml", "/sitemap_index.xml", "/wp-sitemap.xml", "/sitemap-index.xml", "/sitemapindex.xml")
+# These mostly repeat one of the above in another form, so they are tried only if none exists.
+RARER = (
+    "/sitemap.xml.gz",
+    "/sitemap_index.xml.gz",
+    "/sitemap/sitemap.xml",
+    "/sitemap.txt",
+    "/sitemap.php",
+    "/",
+)
+_INCONCLUSIVE = ("server", "rate-limited", "timeout", "deadline", "connection")
+
+
+def probe(
+    reader: Reader, robots: File, site: Address, connections: int, cancel: Cancel
+) -> tuple[File, list[File]]:
+    """For a site whose robots.txt names no sitemap: the root that stands for it, and the files found."""
+
+    def read(path: str) -> File:
+        return reader.remote(File(0, site.origin + path), cancel)
+
+    with ThreadPoolExecutor(connections) as pool:
+        tried = list(pool.map(read, USUAL))
+    for path in RARER:
+        if not any(map(_is_sitemap, tried)):
+            tried.append(read(path))
+    # A catch-all answers every address alike, and aliases are common: keep each content once.
+    distinct = {_digest(file): file for file in reversed(tried) if _is_sitemap(file)}
+    found = [
+        file for file in tried if file in distinct.values() or file.cause in ("off-site", "limit", "gzip")
+    ]
+    if not distinct:
+        found = found[:1]
+    if not found:
+        blocked = next((file for file in tried if file.cause not in ("not-found", "html", "empty")), None)
+        reason = f"No sitemap was found for {site.authority}: robots.txt names none, and none is at "
+        reason += f"{', '.join(USUAL[:3])} or the other usual addresses."
+        reason += f" {blocked.url}: {blocked.reason}" if blocked and blocked.state == "failed" else ""
+        return replace(robots, state="failed", cause="no-sitemap", reason=reason, parsed=None), []
+
+    parsed = replace(robots.parsed or Parsed("robots"), children=[Child(file.url, "", 0) for file in found])
+    root = replace(robots, parsed=parsed, listing=reader.listing(robots.url, parsed), final_url=site.origin)
+    if robots.parsed:
+        root.reason = "It names no sitemap, so the usual addresses were tried."
+    elif robots.cause in _INCONCLUSIVE:
+        root.reason = f"{robots.reason} It may name more sitemaps than those at the usual addresses."
+    else:
+        root.state, root.hidden, root.cause, root.reason = "read", True, None, None
+    return root, found
+
+
+def _is_sitemap(file: File) -> bool:
+    return file.kind not in (None, "robots")
+
+
+def _digest(file: File) -> bytes:
+    return hashlib.sha256(text_of(file.body.read_bytes()) if file.body else b"").digest()

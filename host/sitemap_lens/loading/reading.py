@@ -1,0 +1,178 @@
+"""Reads one file: from the network, through the browser if need be, or from this machine."""
+
+import io
+import os
+import threading
+from contextlib import ExitStack
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import IO
+
+from ..cancel import Cancel
+from ..model import MAX_FILE_BYTES, Unreadable, counted, too_large
+from ..net import failures
+from ..net.exchange import Transport
+from ..net.fetch import Fetched, Fetcher
+from ..net.site import Skipped
+from ..parse.file import Parsed, parse, text_of
+from ..parse.records import BatchWriter
+from ..store.parts import Part
+from ..store.workspace import Workspace
+from .files import File
+
+UNREACHABLE = ("dns", "connection", "tls", "certificate", "timeout", "proxy")
+# A login may also show as an HTML page, or as redirects that end elsewhere or nowhere.
+_BROWSER_MAY_HELP = (*UNREACHABLE, "refused", "challenge", "html", "redirect", "http", "off-site")
+# Downloads wait on disk; only this many files are in memory at once.
+_parsing = threading.Semaphore(min(max(os.cpu_count() or 1, 2), 3))
+
+
+class Reader:
+    """Each method returns the outcome as a new `File`, so that no one sees a file half changed."""
+
+    def __init__(self, fetcher: Fetcher, workspace: Workspace, browser: Transport | None) -> None:
+        self._fetcher, self._workspace, self._browser = fetcher, workspace, browser
+        self._browser_helped = False
+        self._browser_only = False
+
+    @property
+    def transport(self) -> Transport:
+        """For pages: a site whose sitemap needed the browser will need it for its pages too."""
+        return self._browser if self._browser and self._browser_helped else self._fetcher.client
+
+    def remote(self, file: File, cancel: Cancel, *, start: bool = False, robots: bool = False) -> File:
+        own = None if self._browser_only else self._fetch(file, cancel, start, robots, None)
+        if own and not self._worth_asking_browser(own, start and not robots):
+            return own
+        relayed = self._fetch(file, cancel, start, robots, self._browser)
+        if own is None or relayed.parsed or (own.cause in UNREACHABLE and relayed.http_status):
+            self._browser_helped |= bool(relayed.parsed)
+            # Waiting out the same dead connection for every child would help no one.
+            self._browser_only |= bool(start and own and own.cause in UNREACHABLE)
+            return relayed
+        return relayed if relayed.state == "skipped" else own
+
+    def _worth_asking_browser(self, own: File, start: bool) -> bool:
+        if not self._browser or own.parsed or own.cause in ("limit", "private", "address"):
+            return False
+        if own.cause == "off-site" and own.http_status is None:
+            return False
+        return start or self._browser_helped or own.cause in _BROWSER_MAY_HELP
+
+    def _fetch(
+        self, file: File, cancel: Cancel, start: bool, robots: bool, through: Transport | None
+    ) -> File:
+        path = self._workspace.new_path("body")
+        result = File(file.id, file.url, file.depth, body=path, via_browser=through is not None)
+        fetched = Fetched(file.url)
+        try:
+            try:
+                with path.open("wb") as body:
+                    self._fetcher.get(fetched, body, cancel, start=start, through=through)
+            finally:
+                result.http_status, result.final_url = fetched.status, fetched.url
+                result.fetched_at = datetime.now(UTC)
+            self._parse(result, path, cancel, fetched.cut, robots)
+        except Unreadable as failure:
+            _fail(result, _explained(failure, fetched, path))
+        if fetched.redirected and result.state != "skipped" and (start or not result.parsed):
+            result.reason = f"It redirects to {fetched.url}. {result.reason or ''}".strip()
+        return result
+
+    def local(self, file: File, content: Path | bytes | IO[bytes], cancel: Cancel) -> File:
+        path = self._workspace.new_path("body")
+        result = File(file.id, file.url, body=path, fetched_at=datetime.now(UTC))
+        try:
+            with ExitStack() as stack, path.open("wb") as body:
+                if isinstance(content, Path):
+                    content = stack.enter_context(_open(content))
+                stream = io.BytesIO(content) if isinstance(content, bytes) else content
+                while chunk := stream.read(1 << 20):
+                    body.write(chunk)
+                    if body.tell() > MAX_FILE_BYTES:
+                        raise too_large()
+            self._parse(result, path, cancel, None, False)
+        except Unreadable as failure:
+            _fail(result, failure)
+        return result
+
+    def _parse(self, result: File, body: Path, cancel: Cancel, cut: str | None, robots: bool) -> None:
+        spool = self._workspace.new_path("rows")
+        try:
+            with _parsing, spool.open("wb") as rows:
+
+                def write(data: bytes) -> None:
+                    cancel.check()
+                    rows.write(data)
+
+                cancel.check()
+                parsed = parse(body.read_bytes(), write, cut=cut, robots=robots)
+        except BaseException:
+            spool.unlink(missing_ok=True)
+            raise
+        result.parsed = parsed
+        result.pages = Part(result.url, parsed.rows, parsed.features, spool, parsed.largest_batch)
+        result.listing = self.listing(result.url, parsed)
+        result.state = "truncated" if parsed.notes.cut else "repaired" if parsed.notes.repairs else "read"
+        result.reason = _remarks(result, parsed)
+
+    def listing(self, name: str, parsed: Parsed) -> Part | None:
+        if not parsed.children:
+            return None
+        writer = BatchWriter()
+        for child in parsed.children:
+            writer.add(child.loc, child.lastmod)
+        batch, spool = writer.finish(), self._workspace.new_path("rows")
+        spool.write_bytes(batch.data)
+        return Part(name, batch.rows, batch.features, spool, max(map(len, batch.data.split(b"\n"))))
+
+
+def _open(path: Path) -> IO[bytes]:
+    try:
+        return path.open("rb")
+    except OSError as error:
+        raise Unreadable("file", f"It cannot be opened: {error.strerror}.") from error
+
+
+def _fail(result: File, failure: Unreadable) -> None:
+    if result.body:
+        result.body.unlink(missing_ok=True)
+    result.state = "skipped" if isinstance(failure, Skipped) else "failed"
+    result.reason, result.cause, result.body = str(failure), failure.cause, None
+    result.blocked_host = failure.host if isinstance(failure, Skipped) else None
+
+
+def _explained(failure: Unreadable, fetched: Fetched, body: Path) -> Unreadable:
+    """What the reply as a whole adds to a fault in its content."""
+    if failure.cause not in ("html", "empty", "not-sitemap", "gzip") or not fetched.status:
+        return failure
+    if fetched.cut:
+        return Unreadable("connection", fetched.cut)
+    page = text_of(body.read_bytes())[:65536] if failure.cause == "html" else b""
+    if challenge := failures.challenge(fetched.status, fetched.headers, page):
+        return challenge
+    return Unreadable(failure.cause, f"{failure} (HTTP {fetched.status} from {fetched.url})")
+
+
+def _remarks(file: File, parsed: Parsed) -> str | None:
+    remarks = []
+    if cut := parsed.notes.cut:
+        remarks.append(f"It is truncated at line {cut.line:,}. {cut.message}")
+    if repairs := file.repairs:
+        remarks.append(
+            f"It is malformed, and search engines may reject it: {counted(parsed.notes.repairs, 'repair')}, "
+            f"starting at line {repairs[0].line:,}. {repairs[0].message}"
+        )
+    if lacking := [note for note in parsed.notes.items if note.code == "no-loc"]:
+        entries = counted(len(lacking), "entry has", "entries have")
+        remarks.append(f"{entries} no address, starting at line {lacking[0].line:,}.")
+    elif not file.entries and not cut and parsed.kind != "robots":
+        remarks.append("It is empty: it lists no addresses.")
+    return " ".join(remarks) or None
+
+
+def as_cancelled(file: File) -> File:
+    return replace(
+        file, state="skipped", cause="cancelled", reason="Loading was cancelled before it was read."
+    )

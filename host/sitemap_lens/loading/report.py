@@ -1,0 +1,47 @@
+"""The account of a load: every file met, and whether anything is missing."""
+
+from ..results import FileReport, NothingRead, Repair, Report
+from .files import GAPS, File, summary
+from .session import Session
+
+_LISTED_REPAIRS = 1000
+
+
+def describe(file: File) -> FileReport:
+    unread = file.state in ("listed", "waiting", "loading")
+    return FileReport(
+        url=file.url,
+        kind=file.kind,
+        state=file.state if file.state not in ("listed", "waiting", "loading") else "skipped",
+        reason="It was not loaded." if unread else file.reason,
+        http_status=file.http_status,
+        entries=file.entries,
+        fetched_at=retrieval_time(file),
+        final_url=file.final_url,
+        repairs=[Repair(note.line, note.message) for note in file.repairs[:_LISTED_REPAIRS]],
+    )
+
+
+def retrieval_time(file: File) -> str | None:
+    return file.fetched_at.strftime("%Y-%m-%dT%H:%M:%SZ") if file.fetched_at else None
+
+
+def report(session: Session, *, own: bool) -> Report:
+    files = session.files(own=own)
+    described = [describe(file) for file in files]
+    pages = sum(file.pages.rows for file in files if file.pages and not file.same_as)
+    urls = session.root.entries if own and session.root.kind in ("index", "robots") else pages
+    complete = not any(file.state in GAPS for file in described)
+    return Report(session.source.label, complete, urls, described, summary(files))
+
+
+def require_something(session: Session, *, own: bool) -> None:
+    """An empty list must never look like success."""
+    files = session.files(own=own)
+    failed = [file for file in files if file.state == "failed"]
+    if session.root.parsed is None:
+        failed = [session.root]
+    elif own or any(file.kind not in (None, "robots") for file in files):
+        return
+    if failed:
+        raise NothingRead(f"Could not read {failed[0].url}: {failed[0].reason}", report(session, own=own))

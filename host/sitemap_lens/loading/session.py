@@ -1,0 +1,187 @@
+"""One source and all that was loaded from it. The reader and the library both work through this."""
+
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+from ..cancel import Cancel
+from ..model import SitemapError
+from ..net.address import Address, parse_address
+from ..net.exchange import Transport
+from ..net.fetch import Fetcher, Options
+from ..parse.file import text_of
+from ..parse.locate import locate
+from ..store.database import Database, no_room
+from ..store.parts import ROW_BITS, ROW_MASK, Part, ingest
+from ..store.query import Query
+from ..store.view import View
+from .files import File
+from .reading import UNREACHABLE, Reader
+from .source import Source
+from .walk import Registry, Walk
+
+
+class Session:
+    def __init__(
+        self, source: Source, options: Options, *, browser: Transport | None = None, browsing: bool = False
+    ) -> None:
+        """With `browsing`, rows enter the table as each file arrives; otherwise when a query needs them."""
+        self.source = source
+        self.fetcher = Fetcher(replace(options, headers={**source.headers, **options.headers}))
+        try:
+            self.database = Database()
+        except OSError as error:
+            raise no_room(error) from error
+        self.database.warm_up()
+        self.reader = Reader(self.fetcher, self.database.workspace, browser)
+        self.root = File(0, source.url or source.label, state="loading")
+        self.registry = Registry(self.root, self.fetcher.site)
+        self._browsing = browsing
+        self._loading = threading.Lock()
+        self._text: tuple[object, bytes] = (None, b"")
+
+    @property
+    def is_index(self) -> bool:
+        return self.root.kind in ("index", "robots") or bool(self.root.children)
+
+    def open(self, cancel: Cancel) -> None:
+        """Read the source itself, but none of its children."""
+        source, found = self.source, list[File]()
+        try:
+            if source.content is not None:
+                result = self.reader.local(self.root, source.content, cancel)
+            else:
+                result, found = self._open_address(source.url or "", cancel)
+            with self._loading:
+                self.registry.record(self.root, self._stored(result, cancel))
+                for child, outcome in zip(list(self.root.children), found, strict=False):
+                    self.registry.record(child, self._stored(outcome, cancel))
+        except OSError as error:
+            raise no_room(error) from error
+
+    def _open_address(self, url: str, cancel: Cancel) -> tuple[File, list[File]]:
+        site, is_site = self.fetcher.site, self.source.is_site
+
+        def read(url: str) -> tuple[Address, File]:
+            start = site.admit(url, anywhere=True)
+            site.starts = [start]
+            file = File(0, f"{start.origin}/robots.txt" if is_site else url)
+            return start, self.reader.remote(file, cancel, start=True, robots=is_site)
+
+        start, result = read(url)
+        if self.source.scheme_guessed and result.cause in ("connection", "tls", "timeout"):
+            scheme = "http" if start.scheme == "https" else "https"
+            other = read(f"{scheme}:{url.partition(':')[2]}")
+            start, result = other if other[1].http_status else (start, result)
+        final = parse_address(result.final_url or "")
+        moved = final and (result.parsed or (is_site and final.target == "/robots.txt"))
+        site.starts = [start, final] if final and moved and result.state != "skipped" else [start]
+        unreachable = result.cause in UNREACHABLE and not result.http_status
+        if not is_site or unreachable or result.entries or result.state == "skipped":
+            return result, []
+        from .discover import probe
+
+        return probe(self.reader, result, site.starts[-1], self.fetcher.options.concurrency, cancel)
+
+    def _stored(self, result: File, cancel: Cancel) -> File:
+        if self._browsing:
+            ingest(
+                self.database, [part for part in (result.pages, result.listing) if part and part.rows], cancel
+            )
+        return result
+
+    def load(
+        self,
+        cancel: Cancel,
+        files: Iterable[File] | None = None,
+        *,
+        only: str | None = None,
+        deep: bool = True,
+        progress: Callable[[], object] = lambda: None,
+    ) -> None:
+        """Load `files`, failed ones included, and all below them. By default, all that is not loaded yet."""
+
+        def read(file: File) -> File:
+            return self._stored(self.reader.remote(file, cancel), cancel)
+
+        def choose(index: File) -> list[File]:
+            if not deep:
+                return []
+            if not only or index.kind == "robots":
+                return index.children
+            matching = [child for child in index.children if only.casefold() in child.url.casefold()]
+            # An index that was itself chosen by its name is wanted whole, unless the text picks within it.
+            chosen = index.depth > 0 and only.casefold() in index.url.casefold()
+            return matching or (index.children if chosen else [])
+
+        with self._loading:
+            walk = Walk(self.registry, read, choose, self.fetcher.options.concurrency, cancel)
+            walk.run(choose(self.root) if files is None else files, progress, again=files is not None)
+            if only:
+                self._keep_only(only, choose)
+
+    def _keep_only(self, only: str, choose: Callable[[File], list[File]]) -> None:
+        """Files that the user left out are no gaps, so they leave the list."""
+        indexes = [file for file in self.registry.files if file.children]
+        wanted = {self.root, *(child for index in indexes for child in choose(index))}
+        for file in self.registry.files:
+            # What robots.txt names had to be read to learn whether it is an index.
+            unmatched = (
+                file.depth == 0 and file is not self.root and only.casefold() not in file.url.casefold()
+            )
+            if file not in wanted or (unmatched and file.parsed and not file.children):
+                file.hidden = True
+        self.registry.revision += 1
+        if indexes and all(file.children for file in self.registry.ordered()):
+            raise SitemapError(f"No child sitemap's address contains “{only}”. List them with --no-follow.")
+
+    def files(self, *, own: bool = False) -> list[File]:
+        """In order. With `own`, those that the source's own entries come from."""
+        return [file for file in self.registry.ordered() if not own or file is self.root]
+
+    def view(self, query: Query, *, own: bool = False) -> View:
+        """The pages of all files, or with `own` the source's own entries."""
+        listing = own and self.root.kind in ("index", "robots")
+        with self.registry.lock:
+            files = [self.root] if own else [file for file in self.files() if not file.same_as]
+            parts = [part for file in files if (part := file.listing if listing else file.pages)]
+        return View(self.database, parts, query, listing=listing, from_children=self.is_index and not own)
+
+    def owners(self) -> dict[int, tuple[File, Part]]:
+        """The file behind each part, by the part's number."""
+        pairs = ((file, part) for file in self.registry.files for part in (file.pages, file.listing) if part)
+        return {part.number: (file, part) for file, part in pairs}
+
+    def owner(self, row_id: int) -> tuple[File, Part]:
+        if (found := self.owners().get(row_id >> ROW_BITS)) is None:
+            raise SitemapError("That row is gone, because its file was loaded again.")
+        return found
+
+    def text(self, file: File) -> bytes:
+        """A file's text. The last one is kept, as people stay with one file for a while."""
+        if file.body is None:
+            raise SitemapError(f"{file.url} was not read, so there is no text to show. {file.reason or ''}")
+        kept = self._text
+        if kept[0] != file.body:
+            kept = self._text = (file.body, text_of(file.body.read_bytes()))
+        return kept[1]
+
+    def lines(self, file: File, places: Sequence[tuple[int, str]]) -> list[int]:
+        """The line of each (row id, place) in one file. The ids come in order."""
+        if not places or not file.parsed:
+            return []
+        listing = file.listing.number if file.listing else None
+        pages = [(row & ROW_MASK, place) for row, place in places if row >> ROW_BITS != listing]
+        located = locate(self.text(file), file.parsed.piece_rows, pages) if pages else iter(())
+        lines = []
+        for row, place in places:
+            if row >> ROW_BITS == listing:
+                child = file.parsed.children[row & ROW_MASK]
+                lines.append(child.lastmod_line if place == "lastmod" else child.line)
+            else:
+                lines.append(next(located))
+        return lines
+
+    def close(self) -> None:
+        self.fetcher.client.close()
+        self.database.close()

@@ -1,0 +1,82 @@
+"""What the user named: a sitemap's address, a site, a file, or bytes."""
+
+import base64
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO
+from urllib.parse import unquote, urlsplit
+
+from ..model import SitemapError, UsageError, excerpt
+from ..net.address import is_exact_host, parse_address
+
+_FILE_NAME = re.compile(r"\.(?:xml|gz|txt|csv|tsv|json|rss|atom|html?|php|xlsx?|bak)$", re.I)
+_HOST_FIRST = re.compile(
+    r"(?:localhost|\[[0-9a-f:]+\]|[\w-]+(?:\.[\w-]+)+|[\w-]+(?=:\d))(?::\d+)?(?=[/?]|$)", re.I
+)
+
+
+@dataclass(frozen=True)
+class Source:
+    label: str
+    url: str | None = None
+    is_site: bool = False
+    scheme_guessed: bool = False
+    content: Path | bytes | IO[bytes] | None = None
+    headers: dict[str, str] = field(default_factory=dict, repr=False)
+
+    @property
+    def file_stem(self) -> str:
+        """What a download is named after."""
+        address = parse_address(self.url or "")
+        name = unquote(urlsplit(address.url).path) if address else self.label
+        name = re.sub(
+            r"(?:\.(?:xml|gz|txt|php|aspx?|rss|atom|csv))+$", "", re.split(r"[/\\]", name)[-1], flags=re.I
+        )
+        if address and self.is_site:
+            name = address.host
+        return re.sub(r'[\x00-\x1f<>:"|?*]', "-", name).strip(" .-")[:100] or "sitemap"
+
+
+def from_address(text: str, *, site: bool | None = None) -> Source:
+    """`site` overrules the guess that a bare host, a root address or a robots.txt means the whole site."""
+    text = text.strip()
+    guessed = "://" not in text.partition("?")[0]
+    url = text
+    if guessed:
+        bare = parse_address(f"http://{text.lstrip('/')}")
+        url = f"{'http' if bare and is_exact_host(bare.host) else 'https'}://{text.lstrip('/')}"
+    address = parse_address(url)
+    if address is None:
+        raise UsageError(f"{excerpt(text, 100)} is not an http or https address.")
+    parts, headers = urlsplit(url), {}
+    if parts.username is not None:
+        login = f"{unquote(parts.username)}:{unquote(parts.password or '')}"
+        headers["authorization"] = f"Basic {base64.b64encode(login.encode()).decode()}"
+        url = text = address.url
+    if site is None:
+        site = address.target.lower() in ("/", "/robots.txt")
+    return Source(text, url, site, guessed, headers=headers)
+
+
+def interpret(source: str | os.PathLike[str] | bytes | IO[bytes]) -> Source:
+    if not isinstance(source, str | os.PathLike):
+        return Source("-", content=source)
+    text = os.fspath(source)
+    if isinstance(source, str) and text.lower().startswith("file://"):
+        from urllib.request import url2pathname
+
+        text = url2pathname(urlsplit(text).path)
+    elif isinstance(source, str) and re.match(r"\s*[A-Za-z][A-Za-z0-9+.-]+://", text):
+        return from_address(text)
+    elif not text.strip():
+        raise UsageError("Name a sitemap's address, a site or a file.")
+    host = _HOST_FIRST.match(text.strip()) if isinstance(source, str) else None
+    if os.path.exists(text) and not os.path.isdir(text):
+        return Source(os.fsencode(text).decode(errors="replace"), content=Path(text))
+    if host and not _FILE_NAME.search(host[0]):
+        return from_address(text)
+    if os.path.isdir(text):
+        raise SitemapError(f"{text} is a folder. Name one sitemap file in it.")
+    raise SitemapError(f"There is no such file: {excerpt(text, 200)}. For an address, start with https://.")

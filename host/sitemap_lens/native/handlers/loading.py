@@ -1,0 +1,123 @@
+"""Opening a source, loading its children, and the list of files."""
+
+import time
+from collections import Counter
+
+from ...loading.files import GAPS, File, summary
+from ...loading.report import retrieval_time
+from ...loading.session import Session
+from ...loading.source import Source, from_address
+from ...model import MAX_FILE_BYTES, SitemapError, too_large
+from ...net.fetch import Options
+from ...store.workspace import Workspace
+from ..host import Call, Host, handler
+from ..replies import Done, FileRow, FileWindow, LoadState
+from ..requests import Files, Load, Open, Upload
+
+LONGEST_TEXT = 4000
+
+
+def clip(text: str | None) -> str | None:
+    return text and (text if len(text) <= LONGEST_TEXT else text[:LONGEST_TEXT] + "…")
+
+
+def file_row(file: File) -> FileRow:
+    return FileRow(
+        id=file.id,
+        url=clip(file.url) or "",
+        kind=file.kind,
+        state=file.state,
+        cause=file.cause,
+        reason=clip(file.reason),
+        http_status=file.http_status,
+        entries=file.entries,
+        fetched_at=retrieval_time(file),
+        final_url=clip(file.final_url),
+        blocked_host=file.blocked_host,
+        has_text=file.body is not None and not file.hidden,
+    )
+
+
+def _can_retry(file: File) -> bool:
+    return file.id > 0 and (file.state in ("failed", "truncated") or file.cause == "cancelled")
+
+
+def _state(session: Session) -> LoadState:
+    with session.registry.lock:
+        files = session.files()
+        states = Counter(file.state for file in files)
+        return LoadState(
+            revision=session.registry.revision,
+            name=session.source.file_stem,
+            root=file_row(session.root),
+            is_index=session.is_index,
+            summary=summary(files),
+            urls=sum(file.pages.rows for file in files if file.pages and not file.same_as),
+            files=len(files),
+            unloaded=states["listed"],
+            pending=states["waiting"] + states["loading"],
+            gaps=sum(states[state] for state in GAPS),
+            retryable=sum(map(_can_retry, files)),
+            repaired=sum(bool(file.parsed and file.parsed.notes.repairs) for file in files),
+            remarks=sum(file.state == "read" and file.reason is not None for file in files),
+            via_browser=sum(file.via_browser and file.parsed is not None for file in files),
+            blocked_hosts=list(dict.fromkeys(file.blocked_host for file in files if file.blocked_host))[:20],
+        )
+
+
+@handler(inline=True)
+def upload(host: Host, request: Upload, call: Call) -> Done:
+    host.upload = host.upload or Workspace()
+    with (host.upload.folder / "upload").open("wb" if request.first else "ab") as file:
+        if file.tell() + len(request.data) > MAX_FILE_BYTES:
+            raise too_large()
+        file.write(request.data)
+    return Done()
+
+
+@handler()
+def open_source(host: Host, request: Open, call: Call) -> LoadState:
+    if request.url is not None:
+        source = from_address(request.url, site=request.site)
+    elif host.upload:
+        source = Source(request.name or "sitemap", content=host.upload.folder / "upload")
+    else:
+        raise SitemapError("Nothing was uploaded.")
+    host.close(but=call)
+    session = host.opened = Session(
+        source, Options(), browser=host.relay if request.relay else None, browsing=True
+    )
+    session.open(call.cancel)
+    return _state(session)
+
+
+@handler()
+def load(host: Host, request: Load, call: Call) -> LoadState:
+    """A cancelled load ends with a result too: what was read stays."""
+    session = host.session
+    files = None if request.files is None else [host.file(number) for number in request.files if number]
+    if request.allow_host is not None:
+        session.fetcher.site.allow(request.allow_host)
+        files = [file for file in session.files() if file.blocked_host == request.allow_host and file.id]
+    elif request.retry:
+        files = [file for file in session.files() if _can_retry(file)]
+    due = 0.0
+
+    def tell() -> None:
+        nonlocal due
+        if (began := time.monotonic()) >= due:
+            call.progress(_state(session))
+            # With very many files, telling must not become the work.
+            due = began + max(0.15, 10 * (time.monotonic() - began))
+
+    session.load(call.cancel, files, progress=tell)
+    return _state(session)
+
+
+@handler()
+def files(host: Host, request: Files, call: Call) -> FileWindow:
+    listed = host.session.files()
+    if request.gaps_first:
+        listed.sort(key=lambda file: (file.state not in GAPS, file.reason is None))
+    window = listed[request.offset : request.offset + request.limit]
+    return FileWindow(total=len(listed), rows=[file_row(file) for file in window])

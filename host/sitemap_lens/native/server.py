@@ -1,0 +1,112 @@
+"""Reads requests and gives each one final reply. Work runs in threads, so the host always answers."""
+
+import os
+import signal
+import sys
+import threading
+import traceback
+from typing import NoReturn
+
+from pydantic import ValidationError
+
+from ..model import Cancelled, SitemapError, UsageError, excerpt
+from ..store.workspace import sweep
+from . import handlers as handlers
+from .host import HANDLERS, Call, Handler, Host, Stale
+from .port import Closed, Port, TooLarge
+from .replies import ErrorCode, ErrorMessage, Model, ResultMessage
+from .requests import Request
+
+_CODES: dict[type[Exception], ErrorCode] = {
+    Cancelled: "cancelled",
+    Stale: "stale",
+    UsageError: "usage",
+    SitemapError: "failed",
+    TooLarge: "failed",
+    OSError: "failed",
+}
+
+
+class Server:
+    def __init__(self, port: Port) -> None:
+        self._port = port
+        self._host = Host(self._send)
+
+    def _send(self, message: Model) -> None:
+        self._port.send(message.model_dump(mode="json"))
+
+    def _refuse(self, number: int | None, message: str) -> None:
+        self._send(ErrorMessage(id=number, code="malformed", message=message))
+
+    def serve(self) -> None:
+        try:
+            while True:
+                try:
+                    message = self._port.receive()
+                except ValueError as error:
+                    self._refuse(None, f"The message is not JSON in UTF-8: {excerpt(str(error), 200)}")
+                else:
+                    self._dispatch(message)
+        except Closed as closed:
+            if closed.args:
+                self._refuse(None, str(closed))
+        finally:
+            if self._host.upload:
+                self._host.upload.close()
+            self._host.close()
+
+    def _dispatch(self, message: object) -> None:
+        fields = message if isinstance(message, dict) else {}
+        number = fields["id"] if type(fields.get("id")) is int and abs(fields["id"]) <= 2**53 else None
+        handler = HANDLERS.get(str(fields.get("type")))
+        if handler is None:
+            self._refuse(
+                number, f"A request is an object whose `type` is one of {', '.join(sorted(HANDLERS))}."
+            )
+            return
+        try:
+            request = handler.request.model_validate(fields)
+        except ValidationError as error:
+            fault = error.errors(include_input=False)[0]
+            self._refuse(number, f"{excerpt('.'.join(map(str, fault['loc'])))}: {fault['msg']}.")
+            return
+        if request.id in self._host.calls:
+            self._refuse(None, f"A request with the id {request.id} is still running.")
+            return
+        call = self._host.calls[request.id] = Call(request.id, self._send)
+        if handler.inline:
+            self._run(handler, request, call)
+        else:
+            threading.Thread(target=self._run, args=(handler, request, call), daemon=True).start()
+
+    def _run(self, handler: Handler, request: Request, call: Call) -> None:
+        try:
+            try:
+                result = handler.run(self._host, request, call)
+            finally:
+                del self._host.calls[call.id]
+            self._send(ResultMessage(id=call.id, result=result))
+        except Exception as error:
+            code = next((code for kind, code in _CODES.items() if isinstance(error, kind)), "internal")
+            message = str(error)
+            if code == "internal" and call.cancel.requested:
+                code, message = "cancelled", str(Cancelled())
+            elif code == "internal":
+                traceback.print_exc()
+                message = f"Sitemap Lens itself failed ({error!r}). Please report this."
+            self._send(
+                ErrorMessage(id=call.id, code=code, message=message[:4000].encode(errors="replace").decode())
+            )
+
+
+def main() -> NoReturn:
+    def stop(number: int, frame: object) -> None:
+        raise Closed
+
+    signal.signal(signal.SIGTERM, stop)
+    signal.signal(signal.SIGINT, stop)
+    sweep()
+    Server(Port()).serve()
+    sys.stderr.flush()
+    # Threads that wait on the network would keep the process, and the browser allows two seconds.
+    os._exit(0)

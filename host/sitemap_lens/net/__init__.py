@@ -1,0 +1,1 @@
+"""Fetching, under the one site policy."""

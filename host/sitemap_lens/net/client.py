@@ -1,0 +1,187 @@
+"""The host's own HTTP client: urllib3, with vetted addresses and sockets that can be cut off."""
+
+import http.client
+import os
+import socket
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+from urllib.parse import unquote
+
+import urllib3
+from urllib3.connection import HTTPConnection, HTTPSConnection
+from urllib3.util.connection import create_connection
+
+from ..model import Unreadable
+from . import failures
+from .address import Address
+from .exchange import Reply, Request
+
+_ERRORS = (urllib3.exceptions.HTTPError, http.client.HTTPException, OSError, ValueError)
+_current = threading.local()
+
+
+def look_up(address: Address) -> list[str]:
+    found = socket.getaddrinfo(address.host, address.port, type=socket.SOCK_STREAM)
+    return list(dict.fromkeys(str(entry[4][0]) for entry in found))
+
+
+def vet_indirect(request: Request) -> None:
+    """For a request that a proxy or the browser makes: the best check is our own look-up."""
+    try:
+        ips = look_up(request.address)
+    except OSError:
+        ips = []
+    request.vet(ips)
+
+
+class _Watch:
+    """Ends a blocked read when the user cancels or a dripping reply runs out of time."""
+
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.socket: socket.socket | None = None
+        self.stopped = False
+
+    def stop(self) -> None:
+        self.stopped = True
+        if self.socket:
+            with suppress(OSError):
+                socket.socket.shutdown(self.socket, socket.SHUT_RDWR)
+
+    def check(self) -> None:
+        self.request.cancel.check()
+        if self.stopped:
+            raise failures.past_deadline(self.request.allowance)
+
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except _ERRORS as error:
+            self.check()
+            raise failures.for_error(error, self.request.address.authority, self.request.timeout) from error
+
+
+class _Connection(HTTPConnection):
+    def _new_conn(self) -> socket.socket:
+        if self.proxy:
+            return super()._new_conn()
+        request: Request = _current.watch.request
+        # Connect to the very addresses that were vetted: a second look-up could answer differently.
+        *others, last = ips = look_up(request.address)
+        request.vet(ips)
+        for ip in others:
+            with suppress(OSError):
+                return self._dial(ip, min(request.timeout, 5))
+        return self._dial(last, request.timeout)
+
+    def _dial(self, ip: str, timeout: float) -> socket.socket:
+        connected = create_connection((ip, self.port), timeout, socket_options=self.socket_options)
+        connected.settimeout(_current.watch.request.timeout)
+        return connected
+
+    def getresponse(self) -> Any:  # type: ignore[override]
+        _current.watch.socket = self.sock
+        _current.watch.check()
+        return super().getresponse()
+
+
+class _SecureConnection(_Connection, HTTPSConnection):
+    pass
+
+
+class _Pool(urllib3.HTTPConnectionPool):
+    ConnectionCls = _Connection
+
+
+class _SecurePool(urllib3.HTTPSConnectionPool):
+    ConnectionCls = _SecureConnection
+
+
+def _proxy_for(address: Address) -> str | None:
+    # Importing urllib.request takes longer than a small request, and on Linux only variables set a proxy.
+    if sys.platform == "linux" and not any(name.lower().endswith("_proxy") for name in os.environ):
+        return None
+    import urllib.request
+
+    proxies = urllib.request.getproxies()
+    proxy = proxies.get(address.scheme) or proxies.get("all")
+    if not proxy or urllib.request.proxy_bypass(address.authority):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"
+
+
+class Client:
+    def __init__(self, connections: int) -> None:
+        self._connections = connections
+        self._managers: dict[tuple[str, str | None], urllib3.PoolManager] = {}
+        self._lock = threading.Lock()
+
+    def _manager(self, scheme: str, proxy: str | None) -> urllib3.PoolManager:
+        with self._lock:
+            if (scheme, proxy) not in self._managers:
+                self._managers[scheme, proxy] = self._new_manager(scheme, proxy)
+            return self._managers[scheme, proxy]
+
+    def _new_manager(self, scheme: str, proxy: str | None) -> urllib3.PoolManager:
+        options: dict[str, Any] = {"maxsize": self._connections}
+        if scheme == "https":
+            import ssl
+
+            import truststore
+
+            options["ssl_context"] = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        if proxy and not proxy.startswith(("http://", "https://")):
+            raise Unreadable("proxy", "Only http and https proxies work. Check HTTPS_PROXY and ALL_PROXY.")
+        if proxy and (login := urllib3.util.parse_url(proxy).auth):
+            options["proxy_headers"] = urllib3.make_headers(proxy_basic_auth=unquote(login))
+        manager = urllib3.ProxyManager(proxy, **options) if proxy else urllib3.PoolManager(**options)
+        manager.pool_classes_by_scheme = {"http": _Pool, "https": _SecurePool}  # type: ignore[assignment]
+        return manager
+
+    @contextmanager
+    def __call__(self, request: Request) -> Iterator[Reply]:
+        if proxy := _proxy_for(request.address):
+            vet_indirect(request)
+        watch = _current.watch = _Watch(request)
+        timer = threading.Timer(request.allowance, watch.stop)
+        timer.daemon = True
+        timer.start()
+        response = None
+        try:
+            with request.cancel.calling(watch.stop):
+                with watch.explaining():
+                    response = self._manager(request.address.scheme, proxy).urlopen(
+                        "GET",
+                        request.address.url,
+                        headers=dict(request.headers),
+                        timeout=request.timeout,
+                        retries=False,
+                        redirect=False,
+                        preload_content=False,
+                        decode_content=False,
+                    )
+                    watch.check()
+                headers = {name.lower(): value for name, value in response.headers.itermerged()}
+                yield Reply(response.status, headers, self._body(response, watch))
+        finally:
+            timer.cancel()
+            if response is not None:
+                response.close()
+                response.release_conn()
+
+    @staticmethod
+    def _body(response: urllib3.BaseHTTPResponse, watch: _Watch) -> Iterator[bytes]:
+        with watch.explaining():
+            while chunk := response.read1(1 << 20, decode_content=False):
+                yield chunk
+        # The connection is back in the pool by now, and may serve another request.
+        watch.socket = None
+        watch.check()
+
+    def close(self) -> None:
+        for manager in self._managers.values():
+            manager.clear()

@@ -1,0 +1,29 @@
+"""One request and its reply, as both the host's own client and the browser's relay provide them."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+
+from ..cancel import Cancel
+from .address import Address
+
+
+@dataclass(frozen=True)
+class Request:
+    address: Address
+    headers: Mapping[str, str]
+    timeout: float  # seconds without progress
+    allowance: float  # seconds in all
+    cancel: Cancel
+    vet: Callable[[list[str]], None]  # raises if the host's IP addresses may not be contacted
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: int
+    headers: Mapping[str, str]  # names in lower case
+    body: Iterator[bytes]
+
+
+# Follows no redirect. Raises `Unreadable`, also from the body.
+Transport = Callable[[Request], AbstractContextManager[Reply]]

@@ -1,0 +1,93 @@
+"""The same-site policy: which addresses a load may request."""
+
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from typing import Any
+
+from ..model import Unreadable, UsageError, excerpt
+from .address import Address, is_exact_host, is_public, parse_address
+
+
+class Skipped(Unreadable):
+    """The policy forbids the request. `host` is what the user could allow."""
+
+    def __init__(self, cause: str, message: str, host: str | None = None) -> None:
+        super().__init__(cause, message)
+        self.host = host
+
+
+@cache
+def _suffixes() -> Any:
+    from publicsuffixlist import PublicSuffixList
+
+    return PublicSuffixList()
+
+
+@lru_cache(maxsize=4096)
+def _domain(host: str) -> str:
+    return str(_suffixes().privatesuffix(host) or host)
+
+
+def same_site(start: Address, other: Address) -> bool:
+    if is_exact_host(start.host) or is_exact_host(other.host):
+        return (start.host, start.port) == (other.host, other.port)
+    if not other.default_port and other.port != start.port:
+        return False
+    return start.host == other.host or _domain(start.host) == _domain(other.host)
+
+
+class Site:
+    def __init__(self, allow_hosts: Iterable[str] = ()) -> None:
+        # The start address, and where it redirected to. A local file has neither.
+        self.starts: list[Address] = []
+        self._public = False
+        self._allowed: set[tuple[str, int | None]] = set()
+        for host in allow_hosts:
+            self.allow(host)
+
+    def allow(self, host: str) -> None:
+        written = host.strip().split("://")[-1].partition("/")[0]
+        address = parse_address(f"http://{written}")
+        if address is None:
+            raise UsageError(
+                f"{excerpt(host)} is not a host. Write it like cdn.example.com or localhost:8000."
+            )
+        self._allowed.add((address.host, address.port if ":" in written.rpartition("]")[2] else None))
+
+    def owns(self, address: Address) -> bool:
+        return any(same_site(start, address) for start in self.starts)
+
+    def _allows(self, address: Address) -> bool:
+        return bool({(address.host, address.port), (address.host, None)} & self._allowed)
+
+    def admit(self, url: str, *, anywhere: bool = False) -> Address:
+        address = parse_address(url)
+        if address is None:
+            raise Skipped("address", f"{excerpt(url, 120)} is not an http or https address.")
+        if anywhere or self._allows(address) or self.owns(address):
+            return address
+        host = address.authority
+        why = f"{host} is another site" if self.starts else "A local or pasted index has no site"
+        raise Skipped("off-site", f"{why}, so it was not requested. Allow the host {host} to load it.", host)
+
+    def vet(self, address: Address, ips: Iterable[str], *, start: bool) -> None:
+        """Once the start address proves public, nothing may lead to a private or loopback address."""
+        kinds = {is_public(ip) for ip in ips}
+        if self._public and False in kinds:
+            raise Skipped(
+                "private",
+                f"{address.host} is a private or loopback address, and a public site may not lead there.",
+            )
+        if start and kinds == {True}:
+            self._public = True
+        elif start and not kinds and not is_exact_host(address.host):
+            # A name that only a proxy or the browser can look up counts as public.
+            self._public = True
+
+    def takes_headers(self, address: Address) -> bool:
+        """The user's headers go to the host that the user named, and never from https down to http."""
+        if not self.starts:
+            return self._allows(address)
+        first = self.starts[0]
+        upgraded = address.scheme == "https" and address.default_port and first.default_port
+        return address.host == first.host and (address[:3] == first[:3] or upgraded)

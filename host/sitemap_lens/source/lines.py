@@ -1,0 +1,60 @@
+"""A file's text in windows. A very long line, as in a minified sitemap, is folded into several rows."""
+
+import io
+from array import array
+from bisect import bisect_left, bisect_right
+from typing import NamedTuple
+
+_WIDTH = 500
+
+
+class TextRow(NamedTuple):
+    line: int
+    continued: bool
+    text: str
+
+
+class TextWindows:
+    def __init__(self, text: bytes) -> None:
+        self._text = text
+        self._starts, self._lines = array("I"), array("I")
+        start = 0
+        for number, line in enumerate(io.BytesIO(text), 1):
+            end = start + len(line)
+            while start < end:
+                self._starts.append(start)
+                self._lines.append(number)
+                start = end if end - start <= _WIDTH else self._fold(start)
+        self._starts.append(len(text))
+
+    def _fold(self, start: int) -> int:
+        text, limit = self._text, start + _WIDTH - 4
+        entry, tag = text.find(b"</url><", start, limit), text.rfind(b"><", start, limit)
+        if entry >= 0 or tag >= 0:
+            return entry + 6 if entry >= 0 else tag + 1
+        while 0x80 <= text[limit] < 0xC0 and limit > start + 1:
+            limit -= 1
+        return limit
+
+    def __len__(self) -> int:
+        return len(self._lines)
+
+    def window(self, offset: int, limit: int) -> list[TextRow]:
+        return [
+            TextRow(
+                self._lines[row],
+                row > 0 and self._lines[row - 1] == self._lines[row],
+                self._text[self._starts[row] : self._starts[row + 1]].decode(errors="replace").rstrip("\r\n"),
+            )
+            for row in range(offset, min(offset + limit, len(self)))
+        ]
+
+    def row_of(self, line: int, near: str | None) -> int:
+        """The row at which a line starts; in a folded line, the row that holds `near`."""
+        first, after = bisect_left(self._lines, line), bisect_right(self._lines, line)
+        if near and after - first > 1:
+            wanted = near.encode(errors="replace")
+            for form in (wanted.replace(b"&", b"&amp;") + b"<", wanted + b"<", wanted.partition(b"&")[0]):
+                if (found := self._text.find(form, self._starts[first], self._starts[after])) >= 0:
+                    return bisect_right(self._starts, found) - 1
+        return max(min(first, len(self) - 1), 0)

@@ -1,0 +1,142 @@
+"""The DuckDB connection of one load: private, capped in memory, and opened only when needed."""
+
+import itertools
+import json
+import os
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any
+
+from ..cancel import Cancel
+from ..model import SitemapError
+from .sql import literal
+from .workspace import Workspace
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+MEMORY_VARIABLE = "SITEMAP_LENS_MEMORY"
+_MEMORY = "450MB"
+_MAX_THREADS = 4  # each one needs its share of the capped memory
+_SCHEMA = """
+    CREATE TABLE db.rows (
+        id BIGINT, part INTEGER, loc TEXT, lastmod TEXT, changefreq TEXT, priority TEXT,
+        images TEXT, alternates TEXT, videos TEXT, news TEXT, day DATE, instant TIMESTAMP
+    );
+    CREATE TABLE db.statuses (loc TEXT, status TEXT, redirect TEXT, noindex BOOLEAN, canonical TEXT);
+"""
+
+
+def no_room(error: BaseException) -> SitemapError:
+    detail = getattr(error, "strerror", None) or str(error).splitlines()[0]
+    return SitemapError(
+        f"Temporary files could not be written: {detail}. Free some disk space, or point TMPDIR elsewhere."
+    )
+
+
+class Database:
+    def __init__(self) -> None:
+        self.workspace = Workspace()
+        self.has_statuses = False
+        self.findings: str | None = None  # the table of the latest audit
+        self._connection: DuckDBPyConnection | None = None
+        self._attached = False
+        self._lock = threading.Lock()
+        self._numbers = itertools.count()
+
+    def warm_up(self) -> None:
+        """Import and start DuckDB while the first request is in flight."""
+
+        def connect() -> None:
+            # A fault here comes again, with a caller to hear it, at the first query.
+            with suppress(Exception):
+                self._cursor(tables=False)
+
+        threading.Thread(target=connect, name="warm-up").start()
+
+    def _cursor(self, tables: bool) -> "DuckDBPyConnection":
+        with self._lock:
+            if not self.workspace.close.alive:
+                raise SitemapError("This sitemap has been closed.")
+            if self._connection is None:
+                import duckdb
+
+                self._connection = duckdb.connect(
+                    config={
+                        "memory_limit": os.environ.get(MEMORY_VARIABLE) or _MEMORY,
+                        "threads": min(os.cpu_count() or 1, _MAX_THREADS),
+                        "temp_directory": str(self.workspace.folder / "spill"),
+                        "autoinstall_known_extensions": False,
+                        "autoload_known_extensions": False,
+                        "allocator_background_threads": True,
+                    }
+                )
+            cursor = self._connection.cursor()
+            cursor.execute("SET enable_progress_bar = false")
+            if tables and not self._attached:
+                path = literal(self.workspace.folder / "rows.duckdb")
+                cursor.execute(f"ATTACH {path} AS db (RECOVERY_MODE no_wal_writes); {_SCHEMA}")
+                cursor.execute("SET GLOBAL TimeZone = 'UTC'; PRAGMA disable_checkpoint_on_shutdown")
+                self._attached = True
+            return cursor
+
+    @contextmanager
+    def cursor(self, cancel: Cancel, *, tables: bool = True) -> Iterator["DuckDBPyConnection"]:
+        import duckdb
+
+        try:
+            with self._cursor(tables) as cursor, cancel.calling(cursor.interrupt):
+                yield cursor
+        except duckdb.OutOfMemoryException as error:
+            raise SitemapError(
+                f"This needs more memory or disk space than is allowed. Set {MEMORY_VARIABLE} to 2GB or more."
+            ) from error
+        except duckdb.Error as error:
+            cancel.check()
+            if isinstance(error.__cause__, KeyboardInterrupt):
+                raise KeyboardInterrupt from None
+            if isinstance(error, duckdb.IOException) or "No space left" in str(error):
+                raise no_room(error) from error
+            raise
+
+    def query(self, sql: str, cancel: Cancel, *, tables: bool = True) -> list[tuple[Any, ...]]:
+        with self.cursor(cancel, tables=tables) as cursor:
+            return cursor.execute(sql).fetchall()
+
+    def stream(self, sql: str, cancel: Cancel) -> Iterator[tuple[Any, ...]]:
+        with self.cursor(cancel) as cursor:
+            cursor.execute(sql)
+            while rows := cursor.fetchmany(10_000):
+                cancel.check()
+                yield from rows
+
+    def new_table(self) -> str:
+        return f"db.t{next(self._numbers)}"
+
+    def drop(self, table: str) -> None:
+        self.query(f"DROP TABLE IF EXISTS {table}", Cancel())
+
+    @contextmanager
+    def values(self, columns: Mapping[str, str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
+        """Python rows as a relation, by way of a file: `executemany` loads only 5,000 rows a second."""
+        path = self.workspace.new_path("json")
+        longest = 1 << 20
+        try:
+            with path.open("w", encoding="utf-8", errors="replace") as file:
+                for row in rows:
+                    line = json.dumps(dict(zip(columns, row, strict=True)), ensure_ascii=False, default=str)
+                    longest = max(longest, 4 * file.write(line + "\n"))
+            types = ", ".join(f"{literal(name)}: {literal(kind)}" for name, kind in columns.items())
+            yield (
+                f"read_json({literal(path)}, format='newline_delimited', columns={{{types}}}, "
+                f"maximum_object_size={longest}, hive_partitioning=false)"
+            )
+        finally:
+            path.unlink(missing_ok=True)
+
+    def close(self) -> None:
+        with self._lock:
+            if self._connection is not None:
+                self._connection.close()
+            self.workspace.close()

@@ -1,0 +1,115 @@
+"""A part is the rows of one file. It waits as delimited text until a query needs the table."""
+
+import itertools
+import threading
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..cancel import Cancel
+from ..parse.records import COLUMNS, CR, FIELD, LF
+from .database import Database
+from .dates import W3C, read_date
+from .sql import literal, numbers, texts
+
+ROW_BITS = 32  # a row's id is its part's number, shifted, plus its place in the part
+ROW_MASK = (1 << ROW_BITS) - 1
+_BATCH_ROWS = 250_000
+_BATCH_PARTS = 500
+_numbers = itertools.count()
+_ingesting = threading.Lock()
+
+
+@dataclass(eq=False)
+class Part:
+    name: str  # what the Sitemap column says
+    rows: int
+    features: Collection[str]
+    spool: Path | None  # None once the rows are in the table
+    longest: int  # no line of the spool is longer
+    number: int = field(default_factory=lambda: next(_numbers))
+
+
+def batches(parts: Sequence[Part]) -> Iterator[list[Part]]:
+    batch: list[Part] = []
+    rows = 0
+    for part in parts:
+        batch.append(part)
+        rows += part.rows
+        if rows >= _BATCH_ROWS or len(batch) == _BATCH_PARTS:
+            yield batch
+            batch, rows = [], 0
+    if batch:
+        yield batch
+
+
+def spooled(parts: Sequence[Part]) -> str:
+    """The rows, in order, straight from their spools."""
+    cells = list(COLUMNS)
+    if any("breaks" in part.features for part in parts):
+        cells = [f"replace(replace({c}, '{LF}', chr(10)), '{CR}', chr(13)) AS {c}" for c in COLUMNS]
+    paths = ", ".join(literal(part.spool) for part in parts)
+    types = ", ".join(f"'{column}': 'TEXT'" for column in COLUMNS)
+    line = max(1 << 18, *(part.longest + 16 for part in parts))
+    return f"""(
+        SELECT {", ".join(cells)}, file_index::INTEGER AS file_index,
+            {texts(part.name for part in parts)}[file_index::INTEGER + 1] AS sitemap
+        FROM read_csv(
+            [{paths}], delim='{FIELD}', new_line='\\n', quote='', escape='', header=false, auto_detect=false,
+            hive_partitioning=false, compression='none', columns={{{types}}},
+            max_line_size={line}, buffer_size={line * 8}
+        )
+    )"""
+
+
+def ingest(database: Database, parts: Sequence[Part], cancel: Cancel) -> None:
+    if not any(part.spool for part in parts):
+        return
+    with _ingesting:
+        for batch in batches([part for part in parts if part.spool]):
+            _insert(database, batch, cancel)
+            for part in batch:
+                spool, part.spool = part.spool, None
+                if spool:
+                    spool.unlink()
+
+
+def _insert(database: Database, parts: list[Part], cancel: Cancel) -> None:
+    starts = list(itertools.accumulate((part.rows for part in parts), initial=1))
+    offsets = numbers((part.number << ROW_BITS) - start for part, start in zip(parts, starts, strict=False))
+    mine = f"part IN ({', '.join(str(part.number) for part in parts)})"
+    with database.cursor(cancel) as cursor:
+        cursor.execute(f"""
+            BEGIN;
+            INSERT INTO db.rows
+            SELECT id, id >> {ROW_BITS}, {", ".join(COLUMNS)}, TRY_CAST(left(usual, 10) AS DATE),
+                make_timestamp(epoch_us(TRY_CAST(usual AS TIMESTAMPTZ)))
+            FROM (
+                SELECT *, {offsets}[file_index + 1] + row_number() OVER () AS id,
+                    CASE WHEN regexp_full_match(lastmod, '{W3C}') AND lastmod >= '0001' THEN lastmod END AS usual
+                FROM {spooled(parts)}
+            )
+        """)
+        # DuckDB has read the protocol's own spelling; the rest is read in Python, once per value.
+        odd = f"{mine} AND lastmod IS NOT NULL AND instant IS NULL"
+        written = cursor.execute(f"SELECT DISTINCT lastmod FROM db.rows WHERE {odd}").fetchall()
+        if dates := [(text, *date) for (text,) in written if (date := read_date(text))]:
+            with database.values({"text": "TEXT", "d": "DATE", "t": "TIMESTAMP"}, dates) as read:
+                cursor.execute(
+                    f"UPDATE db.rows SET day = d, instant = t FROM {read} WHERE {odd} AND lastmod = text"
+                )
+        cursor.execute("COMMIT")
+
+
+def stored(parts: Sequence[Part]) -> str:
+    """The rows from the table, in no order. `position` sorts them as `parts` are."""
+    if len(parts) == 1:
+        only = parts[0]
+        return f"(SELECT *, id AS position, {literal(only.name)} AS sitemap FROM db.rows WHERE part = {only.number})"
+    return f"""(
+        SELECT *, (rank << {ROW_BITS}) + (id & {ROW_MASK}) AS position
+        FROM db.rows JOIN (
+            SELECT unnest({numbers(part.number for part in parts)})::INTEGER AS part,
+                unnest(range({len(parts)})) AS rank, unnest({texts(part.name for part in parts)}) AS sitemap
+        ) USING (part)
+    )"""

@@ -1,0 +1,120 @@
+"""What the user asks of the rows: filters and order, and their meaning in SQL."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal, get_args
+
+from ..model import UsageError, excerpt
+from . import sql
+from .dates import read_date
+from .sql import literal
+
+NOT_CHECKED = "not checked"
+StatusFilter = Literal["checked", "unchecked", "ok", "problem", "redirect", "error", "noindex", "canonical"]
+
+_CODE = "TRY_CAST(status AS INTEGER)"
+_ELSEWHERE = "coalesce(canonical <> loc, false)"
+_FINE = f"coalesce({_CODE} BETWEEN 200 AND 299 AND NOT noindex AND NOT {_ELSEWHERE}, false)"
+_STATUS_FILTERS: dict[StatusFilter, str] = {
+    "checked": "status IS NOT NULL",
+    "unchecked": "status IS NULL",
+    "ok": _FINE,
+    "problem": f"status IS NOT NULL AND NOT {_FINE}",
+    "redirect": f"{_CODE} BETWEEN 300 AND 399",
+    "error": f"status IS NOT NULL AND coalesce({_CODE}, 999) >= 400",
+    "noindex": "noindex",
+    "canonical": _ELSEWHERE,
+}
+STATUS_COLUMNS = ("status", "redirect", "noindex", "canonical")
+SORT_KEYS = {
+    "loc": "loc",
+    "lastmod": "instant",
+    "changefreq": "changefreq",
+    "priority": sql.PRIORITY,
+    **{name: sql.count(name) for name in ("images", "alternates", "videos")},
+    "sitemap": "sitemap",
+    **{name: name for name in STATUS_COLUMNS},
+}
+
+
+@dataclass(frozen=True)
+class Query:
+    contains: str = ""
+    since: date | None = None
+    until: date | None = None
+    section: str | None = None
+    rule: str | None = None
+    status: StatusFilter | None = None
+    sort: str | None = None
+    descending: bool = False
+    unique: bool = False
+
+    def __post_init__(self) -> None:
+        if self.sort is not None and self.sort not in SORT_KEYS:
+            raise UsageError(f"There is no column {excerpt(self.sort)}. Sort by {', '.join(SORT_KEYS)}.")
+        if self.status is not None and self.status not in _STATUS_FILTERS:
+            raise UsageError(f"The status filter must be one of {', '.join(get_args(StatusFilter))}.")
+
+    @property
+    def needs_table(self) -> bool:
+        return self != Query(contains=self.contains, section=self.section)
+
+    @property
+    def reorders(self) -> bool:
+        return self.sort is not None or self.unique
+
+    def matching(self, findings: str | None) -> str:
+        """Every condition but the dates."""
+        conditions = [_containing(self.contains)] if self.contains else []
+        if self.section is not None:
+            conditions.append(f"starts_with({sql.PATH} || '/', {literal(self.section + '/')})")
+        if self.rule is not None:
+            conditions.append(f"id IN (SELECT id FROM {findings} WHERE rule = {literal(self.rule)})")
+        if self.status is not None:
+            conditions.append(_STATUS_FILTERS[self.status])
+        return " AND ".join(f"({condition})" for condition in conditions) or "true"
+
+    def dated(self) -> str:
+        bounds = ((">=", self.since), ("<=", self.until))
+        return " AND ".join(f"day {sign} DATE '{day}'" for sign, day in bounds if day) or "true"
+
+    def order(self) -> str:
+        if self.sort is None:
+            return "position"
+        return f"{SORT_KEYS[self.sort]} {'DESC' if self.descending else 'ASC'} NULLS LAST, position"
+
+
+def _containing(text: str) -> str:
+    """Literal and caseless. Each character also matches its percent-encoded forms."""
+    pattern = "(?i)" + "".join(map(_any_spelling, text))
+    encoded = f"regexp_matches(loc, {literal(pattern)})"
+    if text.isascii():
+        encoded = f"CASE WHEN contains(loc, '%') THEN {encoded} ELSE false END"
+    return f"contains(lower(loc), lower({literal(text)})) OR {encoded}"
+
+
+def _any_spelling(character: str) -> str:
+    cases = {character, character.lower(), character.upper(), character.upper().lower()}
+    cases |= {"ς"} if "σ" in cases else set()
+    encoded = sorted(case.encode(errors="replace") for case in cases if len(case) == 1)
+    forms = [f"\\x{{{ord(encoded[0].decode()):x}}}", *(f"%{case.hex('%')}" for case in encoded)]
+    return f"(?:{'|'.join(forms)})"
+
+
+def parse_day(value: str | date | None) -> date | None:
+    if value is None or isinstance(value, date):
+        return value and date(value.year, value.month, value.day)
+    if read := read_date(value):
+        return read[0]
+    doubt = " or could mean two days" if re.match(r"\s*\d\d?[-/]\d\d?[-/]", value) else ""
+    raise UsageError(f"{excerpt(value)} is not a date{doubt}. Write it as YYYY-MM-DD.")
+
+
+def parse_sort(value: str | None) -> tuple[str | None, bool]:
+    if not value:
+        return None, False
+    column, _, direction = value.lower().partition(":")
+    if direction not in ("", "asc", "desc"):
+        raise UsageError(f"{excerpt(value)} is not an order. Write COLUMN or COLUMN:desc.")
+    return "loc" if column == "url" else column, direction == "desc"

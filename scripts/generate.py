@@ -1,0 +1,96 @@
+"""Write the files that are made from the code: python scripts/generate.py [--check]"""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any, get_args
+
+from pydantic.json_schema import JsonSchemaMode, models_json_schema
+
+from sitemap_lens.audit.rule import SOURCES
+from sitemap_lens.audit.run import RULES
+from sitemap_lens.native.replies import HostMessage
+from sitemap_lens.native.server import HANDLERS
+
+ROOT = Path(__file__).resolve().parent.parent
+_SIMPLE = {"string": "string", "integer": "number", "number": "number", "boolean": "boolean", "null": "null"}
+
+
+def typescript(schema: dict[str, Any]) -> str:
+    if "$ref" in schema:
+        return str(schema["$ref"].rpartition("/")[2])
+    if "const" in schema or "enum" in schema:
+        return " | ".join(map(json.dumps, schema.get("enum") or [schema["const"]]))
+    if "anyOf" in schema:
+        return " | ".join(map(typescript, schema["anyOf"]))
+    if schema.get("type") == "array":
+        return f"Array<{typescript(schema['items'])}>"
+    if schema.get("properties"):
+        required = schema.get("required", ())
+        fields = (
+            f"  {name}{'' if name in required else '?'}: {typescript(s)};\n"
+            for name, s in schema["properties"].items()
+        )
+        return "{\n" + "".join(fields) + "}"
+    if schema.get("type") == "object":
+        values = schema.get("additionalProperties")
+        return f"Record<string, {typescript(values) if isinstance(values, dict) else 'never'}>"
+    return _SIMPLE.get(schema.get("type", ""), "unknown")
+
+
+def protocol_types() -> str:
+    handlers = dict(sorted(HANDLERS.items()))
+    models: list[tuple[Any, JsonSchemaMode]] = [
+        (handler.request, "validation") for handler in handlers.values()
+    ]
+    sent = [*(handler.result for handler in handlers.values()), *get_args(HostMessage)]
+    models += [(model, "serialization") for model in sent]
+    definitions = models_json_schema(models)[1]["$defs"]
+    lines = ["// Generated from the host's pydantic models by scripts/generate.py. Do not edit.", ""]
+    lines += [f"export type {name} = {typescript(schema)};\n" for name, schema in definitions.items()]
+    lines += [f"export type HostMessage = {' | '.join(model.__name__ for model in get_args(HostMessage))};\n"]
+    lines += ["export type Calls = {"]
+    lines += [
+        f"  {n}: {{ request: {h.request.__name__}; result: {h.result.__name__} }};"
+        for n, h in handlers.items()
+    ]
+    return "\n".join([*lines, "};", ""])
+
+
+def rule_reference() -> str:
+    def cell(text: str) -> str:
+        return text.replace("<", "&lt;").replace("|", "\\|")
+
+    lines = ["# Audit rules", "", "<!-- Generated from the code by scripts/generate.py. Do not edit. -->", ""]
+    lines += ["[The audit](audit.md) says how the rules are run and where they draw their lines.", ""]
+    for severity in ("error", "warning", "note"):
+        lines += [
+            f"## {severity.capitalize()}s",
+            "",
+            "| Id | Finding | How to mend it | Basis |",
+            "|---|---|---|---|",
+        ]
+        for rule in (rule for rule in RULES.values() if rule.severity == severity):
+            basis = "; ".join(SOURCES[letter] for letter in rule.source)
+            lines.append(f"| `{rule.id}` | {cell(rule.title)} | {cell(rule.fix)} | {basis} |")
+        lines.append("")
+    return "\n".join(lines)
+
+
+def main() -> int:
+    stale = False
+    for name, text in {
+        "extension/host/protocol.d.ts": protocol_types(),
+        "docs/rules.md": rule_reference(),
+    }.items():
+        path = ROOT / name
+        if "--check" not in sys.argv:
+            path.write_bytes(text.encode())
+        elif not path.exists() or path.read_bytes() != text.encode():
+            print(f"{name} is stale. Run scripts/generate.py.")
+            stale = True
+    return int(stale)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
