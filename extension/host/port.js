@@ -1,0 +1,126 @@
+// The conversation with the host: requests with ids, progress, cancellation and one final reply each.
+import { relay } from "./relay.js";
+
+/** @import { Calls, HostMessage, ProgressMessage } from "./protocol.js" */
+/** @typedef {ProgressMessage["progress"]} Progress */
+/** @typedef {{ signal?: AbortSignal, onProgress?: (progress: Progress, id: number) => void }} CallOptions */
+/** @typedef {"missing" | "forbidden" | "old" | "exited" | "broken"} Trouble */
+
+const NAME = "com.sitemap_lens.host";
+const PROTOCOL = 1;
+
+export class HostError extends Error {
+  /**
+   * @param {string} code an error code of the protocol, or "gone" once the port has closed
+   * @param {string} message
+   */
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/**
+ * Whether an error needs no message: the user asked for it, or the whole page already shows it.
+ * @param {unknown} error
+ */
+export function isQuiet(error) {
+  return error instanceof HostError && ["cancelled", "gone", "stale"].includes(error.code);
+}
+
+/**
+ * @param {string} said Chrome's own message
+ * @returns {Trouble}
+ */
+function troubleFrom(said) {
+  if (/not found|not registered/i.test(said)) return "missing";
+  if (/forbidden/i.test(said)) return "forbidden";
+  return /communicating|failed to start/i.test(said) ? "broken" : "exited";
+}
+
+export class Host {
+  #port = chrome.runtime.connectNative(NAME);
+  /** @type {Map<number, { resolve: (result: any) => void, reject: (error: Error) => void } & CallOptions>} */
+  #calls = new Map();
+  #lastId = 0;
+  #open = true;
+  #onTrouble;
+
+  /** @param {(trouble: Trouble, said: string) => void} onTrouble */
+  constructor(onTrouble) {
+    this.#onTrouble = onTrouble;
+    this.#port.onMessage.addListener((message) => this.#receive(message));
+    this.#port.onDisconnect.addListener(() => {
+      const said = chrome.runtime.lastError?.message ?? "";
+      this.#fail(troubleFrom(said), said);
+    });
+  }
+
+  /** Settles once the host has proved new enough. */
+  async greet() {
+    const greeting = await this.call("hello", { protocol: PROTOCOL }).catch(() => null);
+    if (!(greeting && greeting.protocol >= PROTOCOL)) this.#fail("old", "");
+  }
+
+  /**
+   * @template {keyof Calls} Name
+   * @param {Name} type
+   * @param {Omit<Calls[Name]["request"], "id" | "type">} fields
+   * @param {CallOptions} [options] after an abort the host still replies, mostly with "cancelled"
+   * @returns {Promise<Calls[Name]["result"]>}
+   */
+  call(type, fields, options = {}) {
+    return new Promise((resolve, reject) => {
+      if (!this.#open) throw new HostError("gone", "The host has stopped.");
+      if (options.signal?.aborted) throw new HostError("cancelled", "Cancelled.");
+      const id = ++this.#lastId;
+      this.#calls.set(id, { resolve, reject, ...options });
+      options.signal?.addEventListener("abort", () => {
+        if (this.#calls.has(id)) this.tell("cancel", { target: id });
+      });
+      this.#port.postMessage({ ...fields, id, type });
+    });
+  }
+
+  /**
+   * @param {"ack" | "cancel"} type
+   * @param {{ target: number }} fields
+   */
+  tell(type, fields) {
+    this.call(type, fields).catch(() => {});
+  }
+
+  /** @param {HostMessage} message */
+  #receive(message) {
+    if (message.type === "fetch") {
+      relay(this, message).catch(() => {});
+      return;
+    }
+    const id = message.id ?? -1;
+    const call = this.#calls.get(id);
+    if (message.type === "progress") {
+      call?.onProgress?.(message.progress, id);
+      return;
+    }
+    this.#calls.delete(id);
+    if (message.type === "result") call?.resolve(message.result);
+    else call?.reject(new HostError(message.code, message.message));
+  }
+
+  /**
+   * @param {Trouble} trouble
+   * @param {string} said
+   */
+  #fail(trouble, said) {
+    if (!this.#open) return;
+    this.close();
+    this.#onTrouble(trouble, said);
+  }
+
+  close() {
+    this.#open = false;
+    this.#port.disconnect();
+    for (const call of this.#calls.values()) call.reject(new HostError("gone", "The host has stopped."));
+    this.#calls.clear();
+  }
+}

@@ -1,0 +1,477 @@
+// Generated from the host's pydantic models by scripts/generate.py. Do not edit.
+
+export type Ack = {
+  id: number;
+  type: "ack";
+  target: number;
+};
+
+export type Alternate = {
+  hreflang: string;
+  href: string;
+};
+
+export type Bar = {
+  label: string;
+  since: string;
+  until: string;
+  urls: number;
+};
+
+export type CancelRequest = {
+  id: number;
+  type: "cancel";
+  target: number;
+};
+
+export type Check = {
+  id: number;
+  type: "check";
+};
+
+export type Checked = {
+  summary: StatusSummary;
+};
+
+export type Chunk = {
+  event: "chunk";
+  data: string;
+  rows: number;
+};
+
+export type Convert = {
+  id: number;
+  type: "convert";
+  file: number;
+};
+
+export type Count = {
+  event: "count";
+  done: number;
+  total: number;
+};
+
+export type Details = {
+  loc: string;
+  sitemap: string;
+  line: number;
+  lastmod: string | null;
+  changefreq: string | null;
+  priority: string | null;
+  images: Array<Record<string, string>>;
+  alternates: Array<Alternate>;
+  videos: Array<Record<string, string | Array<string>>>;
+  news: Record<string, string | Array<string>> | null;
+};
+
+export type DetailsRequest = {
+  id: number;
+  type: "details";
+  row: number;
+};
+
+export type Done = Record<string, never>;
+
+export type ErrorMessage = {
+  type: "error";
+  id: number | null;
+  code: "malformed" | "usage" | "failed" | "cancelled" | "stale" | "internal";
+  message: string;
+};
+
+export type ExportRequest = {
+  id: number;
+  type: "export";
+  view: number;
+  format: "txt" | "csv" | "tsv" | "json" | "jsonl";
+  items?: "images" | "alternates" | "videos" | null;
+};
+
+export type Exported = {
+  rows: number;
+};
+
+export type FetchMessage = {
+  type: "fetch";
+  fetch: number;
+  url: string;
+  timeout: number;
+};
+
+export type FileRow = {
+  id: number;
+  url: string;
+  kind: "urlset" | "index" | "text" | "feed" | "robots" | "table" | null;
+  state: "read" | "repaired" | "truncated" | "failed" | "skipped" | "listed" | "waiting" | "loading";
+  cause: string | null;
+  reason: string | null;
+  http_status: number | null;
+  entries: number;
+  fetched_at: string | null;
+  final_url: string | null;
+  blocked_host: string | null;
+  has_text: boolean;
+};
+
+export type FileWindow = {
+  total: number;
+  rows: Array<FileRow>;
+};
+
+export type Files = {
+  id: number;
+  type: "files";
+  offset: number;
+  limit: number;
+  gaps_first?: boolean;
+};
+
+export type Filters = {
+  contains?: string;
+  since?: string | null;
+  until?: string | null;
+  section?: string | null;
+  rule?: string | null;
+  status?: "checked" | "unchecked" | "ok" | "problem" | "redirect" | "error" | "noindex" | "canonical" | null;
+  sort?: string | null;
+  descending?: boolean;
+  unique?: boolean;
+};
+
+export type FindingRow = {
+  rule: string;
+  severity: "error" | "warning" | "note";
+  file: number | null;
+  sitemap: string;
+  line: number | null;
+  loc: string | null;
+  problem: string;
+  fix: string;
+};
+
+export type FindingWindow = {
+  rows: Array<FindingRow>;
+};
+
+export type FindingsRequest = {
+  id: number;
+  type: "findings";
+  rule?: string;
+  row?: number | null;
+  offset?: number;
+  limit?: number;
+};
+
+export type Greeting = {
+  protocol: number;
+  version: string;
+  capabilities: Array<string>;
+};
+
+export type Group = {
+  rule: string;
+  severity: "error" | "warning" | "note";
+  title: string;
+  fix: string;
+  heuristic: boolean;
+  count: number;
+  rows: number;
+};
+
+export type Groups = {
+  groups: Array<Group>;
+  remark: string | null;
+};
+
+export type Hello = {
+  id: number;
+  type: "hello";
+  protocol?: number | null;
+};
+
+export type ListingRow = {
+  file: number;
+  sitemap: string;
+  line: number;
+};
+
+export type Load = {
+  id: number;
+  type: "load";
+  files?: Array<number> | null;
+  retry?: boolean;
+  allow_host?: string | null;
+};
+
+export type LoadState = {
+  event: "state";
+  revision: number;
+  name: string;
+  root: FileRow;
+  is_index: boolean;
+  summary: string;
+  urls: number;
+  files: number;
+  unloaded: number;
+  pending: number;
+  gaps: number;
+  retryable: number;
+  repaired: number;
+  remarks: number;
+  via_browser: number;
+  blocked_hosts: Array<string>;
+};
+
+export type LookUp = {
+  id: number;
+  type: "lookup";
+  url: string;
+};
+
+export type Match = {
+  line: number | null;
+  text: string;
+};
+
+export type MatchWindow = {
+  rows: Array<Match>;
+};
+
+export type MatchesRequest = {
+  id: number;
+  type: "matches";
+  offset: number;
+  limit: number;
+};
+
+export type Open = {
+  id: number;
+  type: "open";
+  url?: string | null;
+  site?: boolean | null;
+  name?: string | null;
+  relay?: boolean;
+};
+
+export type Overview = {
+  urls: number;
+  unique_urls: number;
+  undated: number;
+  images: number;
+  alternates: number;
+  videos: number;
+  news: number;
+  dates: Array<Bar>;
+};
+
+export type OverviewRequest = {
+  id: number;
+  type: "overview";
+};
+
+export type ProgressMessage = {
+  type: "progress";
+  id: number;
+  progress: LoadState | Chunk | Count;
+};
+
+export type Relay = {
+  id: number;
+  type: "relay";
+  fetch: number;
+  status?: number | null;
+  headers?: Record<string, string>;
+  data?: string;
+  end?: "complete" | "failed" | "timeout" | null;
+};
+
+export type Relayed = {
+  wanted: boolean;
+};
+
+export type ResultMessage = {
+  type: "result";
+  id: number;
+  result: unknown;
+};
+
+export type RowDetails = {
+  details: Details;
+  shortened: boolean;
+  rows: Array<ListingRow>;
+};
+
+export type Rows = {
+  id: number;
+  type: "rows";
+  view: number;
+  offset: number;
+  limit: number;
+};
+
+export type Section = {
+  path: string;
+  urls: number;
+  has_sections: boolean;
+};
+
+export type SectionList = {
+  rows: Array<Section>;
+  total: number;
+};
+
+export type SectionsRequest = {
+  id: number;
+  type: "sections";
+  parent: string | null;
+  limit: number;
+};
+
+export type Seek = {
+  id: number;
+  type: "seek";
+  file: number;
+  line: number;
+  near?: string | null;
+};
+
+export type Sighting = {
+  loc: string;
+  sitemap: string;
+  exact: boolean;
+};
+
+export type Sightings = {
+  rows: Array<Sighting>;
+};
+
+export type SourcePlace = {
+  row: number;
+};
+
+export type SourceRequest = {
+  id: number;
+  type: "source";
+  file: number;
+  offset: number;
+  limit: number;
+};
+
+export type SourceRow = {
+  line: number;
+  continued: boolean;
+  text: string;
+};
+
+export type SourceWindow = {
+  total: number;
+  rows: Array<SourceRow>;
+};
+
+export type StatusRequest = {
+  id: number;
+  type: "status";
+  view: number;
+  limit: number;
+  sample?: boolean;
+};
+
+export type StatusSummary = {
+  checked: number;
+  not_checked: number;
+  off_site: number;
+};
+
+export type Table = {
+  rows: Array<TableRow>;
+  view: number;
+  listing: boolean;
+  columns: Array<string>;
+  total: number;
+  shown: number;
+  undated: number;
+};
+
+export type TableRow = {
+  id: number;
+  loc: string;
+  clipped: boolean;
+  lastmod: string | null;
+  changefreq: string | null;
+  priority: string | null;
+  images: number;
+  alternates: number;
+  videos: number;
+  sitemap: string | null;
+  status: string | null;
+  redirect: string | null;
+  noindex: boolean | null;
+  canonical: string | null;
+  mark: "error" | "warning" | "note" | null;
+  child: FileRow | null;
+};
+
+export type Totals = {
+  overview: Overview;
+};
+
+export type Upload = {
+  id: number;
+  type: "upload";
+  data: string;
+  first: boolean;
+};
+
+export type ViewRequest = {
+  id: number;
+  type: "view";
+  own: boolean;
+  filters: Filters;
+  offset?: number;
+  limit?: number;
+};
+
+export type Window = {
+  rows: Array<TableRow>;
+};
+
+export type XPath = {
+  id: number;
+  type: "xpath";
+  file: number;
+  expression: string;
+};
+
+export type XPathResult = {
+  total: number;
+  hint: string | null;
+  suggestion: string | null;
+};
+
+export type HostMessage = ResultMessage | ProgressMessage | ErrorMessage | FetchMessage;
+
+export type Calls = {
+  ack: { request: Ack; result: Done };
+  cancel: { request: CancelRequest; result: Done };
+  check: { request: Check; result: Groups };
+  convert: { request: Convert; result: Done };
+  details: { request: DetailsRequest; result: RowDetails };
+  export: { request: ExportRequest; result: Exported };
+  files: { request: Files; result: FileWindow };
+  findings: { request: FindingsRequest; result: FindingWindow };
+  hello: { request: Hello; result: Greeting };
+  load: { request: Load; result: LoadState };
+  lookup: { request: LookUp; result: Sightings };
+  matches: { request: MatchesRequest; result: MatchWindow };
+  open: { request: Open; result: LoadState };
+  overview: { request: OverviewRequest; result: Totals };
+  relay: { request: Relay; result: Relayed };
+  rows: { request: Rows; result: Window };
+  sections: { request: SectionsRequest; result: SectionList };
+  seek: { request: Seek; result: SourcePlace };
+  source: { request: SourceRequest; result: SourceWindow };
+  status: { request: StatusRequest; result: Checked };
+  upload: { request: Upload; result: Done };
+  view: { request: ViewRequest; result: Table };
+  xpath: { request: XPath; result: XPathResult };
+};

@@ -1,0 +1,48 @@
+// Whole files across the port, in both directions.
+import { fromBase64, toBase64 } from "./bytes.js";
+
+/** @import { CallOptions, Host } from "./port.js" */
+
+const UPLOAD_BYTES = 2 * 1024 * 1024;
+
+/**
+ * @param {Host} host
+ * @param {Blob} content
+ * @param {AbortSignal} signal
+ */
+export async function upload(host, content, signal) {
+  for (let start = 0; start === 0 || start < content.size; start += UPLOAD_BYTES) {
+    const bytes = new Uint8Array(await content.slice(start, start + UPLOAD_BYTES).arrayBuffer());
+    await host.call("upload", { data: toBase64(bytes), first: start === 0 }, { signal });
+  }
+}
+
+/**
+ * Collects the chunks of a call in a Blob, which the browser keeps outside the page's memory.
+ * @template Result
+ * @param {Host} host
+ * @param {(onProgress: CallOptions["onProgress"]) => Promise<Result>} call
+ * @param {(rows: number) => void} onRows
+ * @returns {Promise<{ result: Result, content: Blob }>}
+ */
+export async function receive(host, call, onRows) {
+  const unzip = new DecompressionStream("deflate");
+  const writer = unzip.writable.getWriter();
+  const whole = new Response(unzip.readable).blob();
+  whole.catch(() => {});
+  try {
+    const result = await call((progress, id) => {
+      if (progress.event !== "chunk") return;
+      onRows(progress.rows);
+      writer.write(fromBase64(progress.data)).then(
+        () => host.tell("ack", { target: id }),
+        () => host.tell("cancel", { target: id }),
+      );
+    });
+    await writer.close();
+    return { result, content: await whole };
+  } catch (error) {
+    writer.abort().catch(() => {});
+    throw error;
+  }
+}

@@ -1,0 +1,51 @@
+// Any page can link to the reader, so it loads an address unasked only if that address is approved for its tab.
+
+/** @typedef {{ url: string, site?: boolean, page?: string }} Target `page` is where the user came from. */
+
+/** @param {string} url */
+export function withoutCredentials(url) {
+  const parsed = URL.parse(url);
+  if (!parsed || !(parsed.username || parsed.password)) return url;
+  parsed.username = parsed.password = "";
+  return parsed.href;
+}
+
+/** @param {string} [url] */
+export function readerAddress(url) {
+  return chrome.runtime.getURL(`extension/reader.html${url ? `?${new URLSearchParams({ url })}` : ""}`);
+}
+
+/**
+ * @param {number} tab
+ * @param {Target} target
+ * @returns {Promise<string>} the address of the reader that will load it
+ */
+export async function approve(tab, target) {
+  const url = withoutCredentials(target.url);
+  const page = target.page && withoutCredentials(target.page);
+  await chrome.storage.session.set({ [`approved:${tab}`]: { ...target, url, page } });
+  return readerAddress(url);
+}
+
+/**
+ * For the reader page. The approval moves into its history entry, where reload and Back find it.
+ * @param {string} url
+ * @returns {Promise<Target | null>}
+ */
+export async function takeApproval(url) {
+  if (history.state?.url === url) return history.state;
+  const key = `approved:${(await chrome.tabs.getCurrent())?.id}`;
+  const target = /** @type {Target | undefined} */ ((await chrome.storage.session.get(key))[key]);
+  if (target?.url !== url) return null;
+  history.replaceState(target, "");
+  chrome.storage.session.remove(key);
+  return target;
+}
+
+/**
+ * For the reader page: go to another address that the user chose.
+ * @param {Target} target
+ */
+export async function goTo(target) {
+  location.assign(await chrome.runtime.sendMessage({ type: "approve", target }));
+}

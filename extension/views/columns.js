@@ -1,0 +1,108 @@
+// The columns of the main table: those of pages, and those of an index's children.
+import { goTo } from "../opening/approval.js";
+import { button, fileName, h, isWebAddress, link } from "../reader/dom.js";
+import { counted, number, t } from "../reader/text.js";
+import { remedy, severityMark, stateLabel } from "./labels.js";
+
+/** @import { TableRow } from "../host/protocol.js" */
+/** @import { Column } from "../reader/grid.js" */
+/** @import { Model } from "../reader/model.js" */
+/** @import { Key } from "../reader/text.js" */
+
+/**
+ * @param {string} key
+ * @param {Key} label
+ * @param {number} width
+ * @param {Column<TableRow>["draw"]} draw
+ * @param {Partial<Column<TableRow>>} [more]
+ * @returns {Column<TableRow>}
+ */
+function column(key, label, width, draw, more = {}) {
+  return { key, label: t(label), width, draw, sortable: true, ...more };
+}
+
+/** @param {number} count */
+const unlessNone = (count) => (count ? number(count) : "");
+const NUMERIC = { className: "numeric" };
+
+/** @param {TableRow} row */
+const address = (row) => [row.mark && severityMark(row.mark), row.clipped ? `${row.loc}…` : link(row.loc)];
+const lastmod = column("lastmod", "columnLastmod", 205, (row) => row.lastmod);
+
+/** @param {TableRow} row */
+function status({ status }) {
+  if (status === null) return h("span", { className: "quiet" }, t("notChecked"));
+  const tone = status.startsWith("2") ? "fine" : status.startsWith("3") ? "warning" : "error";
+  return h("span", { className: `sign ${tone}` }, status);
+}
+
+export const PAGE_COLUMNS = [
+  column("loc", "columnLoc", 400, address, { grow: 3 }),
+  column("status", "columnStatus", 110, status),
+  column("redirect", "columnRedirect", 150, (row) => row.redirect && link(row.redirect), { grow: 1 }),
+  column("noindex", "columnNoindex", 80, (row) => row.noindex !== null && t(row.noindex ? "yes" : "no")),
+  column(
+    "canonical",
+    "columnCanonical",
+    150,
+    ({ canonical, loc }) => (canonical === loc ? t("sameAddress") : canonical && link(canonical)),
+    { grow: 1 },
+  ),
+  lastmod,
+  column("changefreq", "columnChangefreq", 145, (row) => row.changefreq),
+  column("priority", "columnPriority", 78, (row) => row.priority, NUMERIC),
+  column("images", "columnImages", 78, (row) => unlessNone(row.images), NUMERIC),
+  column("alternates", "columnAlternates", 96, (row) => unlessNone(row.alternates), NUMERIC),
+  column("videos", "columnVideos", 76, (row) => unlessNone(row.videos), NUMERIC),
+  column(
+    "sitemap",
+    "columnSitemap",
+    175,
+    ({ sitemap }) => sitemap && h("span", { title: sitemap }, fileName(sitemap)),
+    { grow: 1 },
+  ),
+];
+
+/** @param {Model} model */
+export function childColumns(model) {
+  /** @param {TableRow} row */
+  const tick = ({ child, loc }) => {
+    if (!child || child.state === "skipped") return null;
+    const box = h("input", {
+      type: "checkbox",
+      checked: model.ticked.has(child.id),
+      ariaLabel: t("tick", loc),
+    });
+    box.onchange = () => {
+      model.ticked[box.checked ? "add" : "delete"](child.id);
+      model.emit("state");
+    };
+    return box;
+  };
+  /** @param {TableRow} row */
+  const entries = ({ child }) =>
+    child?.kind && counted(child.kind === "index" ? "sitemaps" : "urls", child.entries);
+  /** @param {TableRow} row */
+  const actions = ({ child }) => {
+    if (!child) return null;
+    const opens = child.state !== "skipped" && isWebAddress(child.url);
+    return [
+      opens && button(t("open"), () => goTo({ url: child.url, site: false }), "small"),
+      remedy(model, child),
+    ];
+  };
+  const fixed = { sortable: false };
+  return [
+    column("tick", "columnTick", 36, tick, { ...fixed, bare: true }),
+    column("loc", "columnLoc", 320, address, { grow: 1 }),
+    lastmod,
+    column("state", "columnState", 110, ({ child }) => child && stateLabel(child), fixed),
+    column("entries", "columnEntries", 110, entries, { ...fixed, ...NUMERIC }),
+    column("action", "columnAction", 125, actions, { ...fixed, bare: true }),
+    column("reason", "columnReason", 200, ({ child }) => child?.reason, {
+      ...fixed,
+      grow: 1,
+      className: "quiet",
+    }),
+  ];
+}

@@ -1,0 +1,96 @@
+// Every file met: its state, reason, status and retrieval time.
+import { button, fill, h, link } from "../reader/dom.js";
+import { Grid } from "../reader/grid.js";
+import { complain } from "../reader/notices.js";
+import { PAGE } from "../reader/row-cache.js";
+import { number, t } from "../reader/text.js";
+import { checkbox } from "./header.js";
+import { remedy, stateLabel } from "./labels.js";
+
+/** @import { FileRow } from "../host/protocol.js" */
+/** @import { Model } from "../reader/model.js" */
+
+const times = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
+
+/** @param {Model} model */
+export function filesView(model) {
+  const note = h("p", { className: "file-note quiet" }, t("filesHint"));
+  /** @param {FileRow} file */
+  const explain = (file) => {
+    const source =
+      file.has_text &&
+      button(t("viewSource"), () => model.emit("source", { file: file.id, line: 1 }), "small");
+    fill(note, stateLabel(file), " ", link(file.url), " ", file.reason, " ", source);
+  };
+  /** @type {Grid<FileRow>} */
+  const grid = new Grid({
+    label: t("filesLabel"),
+    text: (file) => file.url,
+    onChoose: explain,
+    onMove: explain,
+  });
+  grid.setColumns([
+    { key: "url", label: t("columnFile"), width: 300, grow: 1, draw: (file) => link(file.url) },
+    { key: "state", label: t("columnState"), width: 110, draw: stateLabel },
+    { key: "kind", label: t("columnKind"), width: 70, draw: (file) => file.kind },
+    {
+      key: "entries",
+      label: t("columnEntries"),
+      width: 80,
+      className: "numeric",
+      draw: (file) => file.kind && number(file.entries),
+    },
+    {
+      key: "status",
+      label: t("columnStatus"),
+      width: 100,
+      className: "numeric",
+      draw: (file) => String(file.http_status ?? ""),
+    },
+    {
+      key: "fetched",
+      label: t("columnFetched"),
+      width: 185,
+      draw: (file) => file.fetched_at && times.format(new Date(file.fetched_at)),
+    },
+    { key: "action", label: t("columnAction"), width: 115, bare: true, draw: (file) => remedy(model, file) },
+    {
+      key: "reason",
+      label: t("columnReason"),
+      width: 240,
+      grow: 1,
+      className: "quiet",
+      draw: (file) => file.reason,
+    },
+  ]);
+  let gapsFirst = false;
+  let latest = 0;
+  /**
+   * @param {number} offset
+   * @param {number} limit
+   */
+  const window = (offset, limit) => model.host.call("files", { offset, limit, gaps_first: gapsFirst });
+  /** @param {boolean} stay */
+  async function refresh(stay) {
+    const [mine, offset] = [++latest, stay ? grid.firstRow : 0];
+    const { total, rows } = await window(offset, PAGE);
+    if (mine === latest)
+      grid.show(
+        { total, fetch: async (...range) => (await window(...range)).rows, known: { offset, rows } },
+        stay,
+      );
+  }
+  const order = checkbox(t("gapsFirst"), false, (checked) => {
+    gapsFirst = checked;
+    refresh(false).catch(complain);
+  });
+  const view = h(
+    "div",
+    { className: "view" },
+    grid.element,
+    h("div", { className: "bar last" }, note, order),
+  );
+  model.on("tab", (tab) => tab === "files" && refresh(true).catch(complain));
+  model.on("state", () => !view.hidden && refresh(true).catch(complain));
+  return view;
+}

@@ -1,0 +1,113 @@
+// The audit, grouped by rule, worst first. Choosing a rule filters the table; a finding leads to its line.
+import { button, fileName, fill, h } from "../reader/dom.js";
+import { complain } from "../reader/notices.js";
+import { counted, number, t } from "../reader/text.js";
+import { severityLabel } from "./labels.js";
+import { sidePanel } from "./panel.js";
+
+/** @import { FindingRow, Group } from "../host/protocol.js" */
+/** @import { Model } from "../reader/model.js" */
+
+const STEP = 20;
+
+/**
+ * @param {Model} model
+ * @param {FindingRow} finding
+ * @param {boolean} withAddress
+ */
+export function findingItem(model, { file, sitemap, line, loc, problem }, withAddress) {
+  const onclick = () => file !== null && model.emit("source", { file, line: line ?? 1, near: loc });
+  return h(
+    "button",
+    { type: "button", className: "finding", disabled: file === null, onclick, title: sitemap },
+    h("span", {}, problem),
+    withAddress && loc && h("span", { className: "quiet" }, loc),
+    h("span", { className: "place" }, line ? t("atLine", fileName(sitemap), line) : fileName(sitemap)),
+  );
+}
+
+/**
+ * @param {Model} model
+ * @param {Group} group
+ */
+function groupBody(model, group) {
+  const list = h("div");
+  const more = button(t("showMore"), () => extend().catch(complain), "small");
+  async function extend() {
+    more.hidden = true;
+    const { rows } = await model.host.call("findings", {
+      rule: group.rule,
+      offset: list.childElementCount,
+      limit: STEP,
+    });
+    list.append(...rows.map((finding) => findingItem(model, finding, true)));
+    more.hidden = list.childElementCount >= group.count;
+  }
+  extend().catch(complain);
+  return [
+    h("p", {}, h("strong", {}, t("howToFix")), " ", group.fix),
+    group.heuristic && h("p", { className: "quiet" }, t("heuristic")),
+    !group.rows && h("p", { className: "quiet" }, t("aboutFiles")),
+    list,
+    more,
+  ];
+}
+
+/** @param {Model} model */
+export function findingsPanel(model) {
+  /** @type {Map<string, { group: Group, head: HTMLElement, body: HTMLElement }>} */
+  const items = new Map();
+  /** @type {string | null} */
+  let chosen = null;
+
+  /** @param {string | null} rule */
+  function unfold(rule) {
+    chosen = rule;
+    for (const { group, head, body } of items.values()) {
+      head.ariaExpanded = String(group.rule === rule);
+      body.hidden = group.rule !== rule;
+      fill(body, ...(body.hidden ? [] : groupBody(model, group)));
+    }
+  }
+
+  /** @param {string | null} rule */
+  function choose(rule) {
+    unfold(rule);
+    if (rule && items.get(rule)?.group.rows) model.filterPages({ rule });
+    else if (model.filters.rule) model.filter({ rule: null });
+  }
+
+  /** @param {Group} group */
+  function groupItem(group) {
+    const head = h(
+      "button",
+      { type: "button", className: "rule", onclick: () => choose(chosen === group.rule ? null : group.rule) },
+      h("span", { className: "title" }, group.title),
+      h("span", { className: "count" }, number(group.count)),
+      h("span", { className: "about" }, severityLabel(group.severity), " ", h("code", {}, group.rule)),
+    );
+    const body = h("div", { className: "rule-body" });
+    items.set(group.rule, { group, head, body });
+    return h("div", {}, head, body);
+  }
+
+  model.on("rule", unfold);
+  model.on("filters", () => chosen && items.get(chosen)?.group.rows && !model.filters.rule && unfold(null));
+  return sidePanel(model, "findings", t("tabFindings"), async () => {
+    const { groups, remark } = await model.audit();
+    items.clear();
+    const elements = groups.map(groupItem);
+    unfold(chosen);
+    const totals = /** @type {const} */ (["error", "warning", "note"]).map((severity) =>
+      counted(
+        `${severity}s`,
+        groups.reduce((sum, group) => sum + (group.severity === severity ? group.count : 0), 0),
+      ),
+    );
+    return [
+      h("h2", {}, groups.length ? totals.join(", ") : t("noFindings")),
+      ...elements,
+      remark && h("p", { className: "quiet" }, remark),
+    ];
+  });
+}

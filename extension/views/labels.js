@@ -1,0 +1,47 @@
+// States and severities as a sign and a word: colour never carries a meaning alone.
+import { button, h } from "../reader/dom.js";
+import { t } from "../reader/text.js";
+
+/** @import { FileRow, Group } from "../host/protocol.js" */
+/** @import { Model } from "../reader/model.js" */
+/** @import { Key } from "../reader/text.js" */
+
+/** @type {Record<FileRow["state"], [Key, string]>} */
+const STATES = {
+  listed: ["stateListed", "idle"],
+  waiting: ["stateWaiting", "idle"],
+  loading: ["stateLoading", "busy"],
+  read: ["stateRead", "fine"],
+  repaired: ["stateRepaired", "warning"],
+  truncated: ["stateTruncated", "warning"],
+  failed: ["stateFailed", "error"],
+  skipped: ["stateSkipped", "note"],
+};
+
+/** @param {FileRow} file */
+export function stateLabel({ state }) {
+  const [label, tone] = STATES[state];
+  return h("span", { className: `sign ${tone}` }, t(label));
+}
+
+/** @param {Group["severity"]} severity */
+export function severityLabel(severity) {
+  return h("span", { className: `sign ${severity}` }, t(severity));
+}
+
+/** @param {Group["severity"]} severity */
+export function severityMark(severity) {
+  const label = t("hasFinding", t(severity));
+  return h("span", { className: `sign ${severity}`, role: "img", ariaLabel: label, title: label });
+}
+
+/**
+ * The button that could close a file's gap, if there is one.
+ * @param {Model} model
+ * @param {FileRow} file
+ */
+export function remedy(model, { id, state, cause, blocked_host }) {
+  if (blocked_host) return button(t("allowHost"), () => model.load({ allow_host: blocked_host }), "small");
+  const again = id > 0 && (state === "failed" || state === "truncated" || cause === "cancelled");
+  return again && button(t("retry"), () => model.load({ files: [id] }), "small");
+}

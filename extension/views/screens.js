@@ -1,0 +1,96 @@
+// What fills the page when there is no table: asking, loading, failed, and trouble with the host.
+import { goTo } from "../opening/approval.js";
+import { button, h, isWebAddress } from "../reader/dom.js";
+import { notify } from "../reader/notices.js";
+import { copy } from "../reader/saving.js";
+import { t } from "../reader/text.js";
+
+/** @import { Trouble } from "../host/port.js" */
+/** @import { Target } from "../opening/approval.js" */
+/** @import { Child } from "../reader/dom.js" */
+/** @import { Key } from "../reader/text.js" */
+/** @import { Local } from "./start.js" */
+
+/**
+ * @param {string} title
+ * @param {Child[]} content
+ */
+export function screen(title, ...content) {
+  return h("section", { className: "screen" }, h("h1", {}, title), ...content);
+}
+
+/** @param {Child[]} buttons */
+function actions(...buttons) {
+  return h("div", { className: "actions" }, ...buttons);
+}
+
+/**
+ * @param {string} url
+ * @param {() => void} confirm
+ */
+export function askScreen(url, confirm) {
+  const address = h("code", { className: "block" }, url);
+  return screen(
+    t("askTitle"),
+    h("p", {}, t("askLead")),
+    address,
+    actions(button(t("askConfirm"), confirm, "primary")),
+  );
+}
+
+/**
+ * @param {Target | Local} source
+ * @param {() => void} cancel
+ */
+export function loadingScreen(source, cancel) {
+  const title = t("site" in source && source.site ? "findingTitle" : "loadingTitle");
+  return screen(title, h("progress", { ariaLabel: title }), actions(button(t("cancel"), cancel)));
+}
+
+/**
+ * @param {Target | Local} source
+ * @param {string} reason
+ * @param {string | null} cause
+ * @param {() => void} retry
+ */
+export function failedScreen(source, reason, cause, retry) {
+  const url = "url" in source && isWebAddress(source.url) ? URL.parse(source.url) : null;
+  const worthSearching = url && ["html", "not-found", "not-sitemap", "empty"].includes(cause ?? "");
+  return screen(
+    t(cause === "cancelled" ? "cancelledTitle" : "failedTitle"),
+    cause !== "cancelled" && h("p", { role: "alert" }, reason),
+    actions(
+      button(t("retry"), retry, "primary"),
+      worthSearching && button(t("findSitemaps"), () => goTo({ url: url.origin, site: true })),
+      button(t("openAnother"), () => location.assign(location.pathname)),
+    ),
+  );
+}
+
+/**
+ * @param {Trouble} trouble
+ * @param {string} said
+ * @param {() => void} retry
+ */
+export function troubleScreen(trouble, said, retry) {
+  /** @type {Record<Trouble, [Key, Key, string]>} */
+  const advice = {
+    missing: ["hostMissing", "hostLead", "sitemap-lens install"],
+    forbidden: ["hostForbidden", "hostLead", `sitemap-lens install --extension-id ${chrome.runtime.id}`],
+    old: ["hostOld", "hostOldLead", "python3 -m pip install --upgrade . && sitemap-lens install"],
+    exited: ["hostExited", "hostExitedLead", "sitemap-lens doctor"],
+    broken: ["hostBroken", "hostExitedLead", "sitemap-lens doctor"],
+  };
+  const [title, lead, command] = advice[trouble];
+  return screen(
+    t(title),
+    h("p", { role: "alert" }, t(lead)),
+    h("code", { className: "block" }, command),
+    actions(
+      button(t("retry"), retry, "primary"),
+      button(t("copyCommand"), () => copy(command).then(() => notify(t("commandCopied")))),
+    ),
+    h("p", { className: "quiet" }, t("hostFromClone")),
+    said && h("p", { className: "quiet" }, t("browserSaid", said)),
+  );
+}

@@ -1,0 +1,80 @@
+// The start page: an address or a site, pasted text, or a file.
+import { goTo } from "../opening/approval.js";
+import { h } from "../reader/dom.js";
+import { notify } from "../reader/notices.js";
+import { t } from "../reader/text.js";
+import { autoOpenSwitch } from "./header.js";
+import { screen } from "./screens.js";
+
+/** @typedef {{ label: string, name: string, content: Blob }} Local */
+
+const MAX_BYTES = 256 * 1024 * 1024;
+// Laying out more than this in a text box takes seconds, so it is read at once instead.
+const MAX_SHOWN_PASTE = 200_000;
+
+/**
+ * @param {File | undefined} file
+ * @param {(source: Local) => unknown} read
+ */
+function openFile(file, read) {
+  if (file && file.size > MAX_BYTES) notify(t("fileTooLarge", file.name), "error");
+  else if (file) read({ label: file.name, name: file.name, content: file });
+}
+
+/** @param {(source: Local) => unknown} read */
+export function acceptDrops(read) {
+  addEventListener(
+    "dragover",
+    (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault(),
+  );
+  addEventListener("drop", (event) => {
+    if (!event.dataTransfer?.files.length) return;
+    event.preventDefault();
+    openFile(event.dataTransfer.files[0], read);
+  });
+}
+
+/**
+ * @param {HTMLElement} field
+ * @param {string} label
+ * @param {string} action
+ * @param {() => unknown} submit
+ */
+function form(field, label, action, submit) {
+  const onsubmit = (/** @type {SubmitEvent} */ event) => {
+    event.preventDefault();
+    submit();
+  };
+  return h("form", { onsubmit }, h("label", {}, label, field), h("button", {}, action));
+}
+
+/** @param {(source: Local) => unknown} read */
+export function startScreen(read) {
+  /** @param {string} text */
+  const readPasted = (text) => read({ label: t("pastedText"), name: "sitemap", content: new Blob([text]) });
+  const address = h("input", {
+    required: true,
+    autofocus: true,
+    placeholder: t("startExample"),
+    spellcheck: false,
+  });
+  const pasted = h("textarea", { required: true, rows: 6, spellcheck: false });
+  pasted.onpaste = (event) => {
+    const text = event.clipboardData?.getData("text/plain") ?? "";
+    if (text.length <= MAX_SHOWN_PASTE) return;
+    event.preventDefault();
+    readPasted(text);
+  };
+  const file = h("input", { type: "file", onchange: () => openFile(file.files?.[0], read) });
+  const addressForm = form(address, t("startAddress"), t("open"), () => goTo({ url: address.value.trim() }));
+  addressForm.querySelector("button")?.classList.add("primary");
+  return screen(
+    t("startTitle"),
+    h("p", {}, t("startLead")),
+    addressForm,
+    form(pasted, t("startPaste"), t("readPasted"), () => readPasted(pasted.value)),
+    h("label", {}, t("startFile"), file),
+    h("p", { className: "quiet" }, t("startDrop")),
+    autoOpenSwitch(),
+  );
+}

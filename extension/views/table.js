@@ -1,0 +1,61 @@
+// The main table, and what it says when it has no rows.
+import { goTo } from "../opening/approval.js";
+import { button, fill, h, isWebAddress } from "../reader/dom.js";
+import { Grid } from "../reader/grid.js";
+import { t } from "../reader/text.js";
+import { childColumns, PAGE_COLUMNS } from "./columns.js";
+
+/** @import { Table, TableRow } from "../host/protocol.js" */
+/** @import { Model } from "../reader/model.js" */
+
+/**
+ * @param {Model} model
+ * @param {Table} table
+ */
+function whyEmpty(model, table) {
+  if (table.total) return [h("p", {}, t("noMatch")), button(t("clearFilters"), () => model.clearFilters())];
+  if (model.loading) return [h("p", {}, t("noRowsYet"))];
+  return [h("p", {}, t(model.state.is_index || model.incomplete ? "noRowsRead" : "noRows"))];
+}
+
+/** @param {Model} model */
+export function tableView(model) {
+  /** @type {Grid<TableRow>} */
+  const grid = new Grid({
+    label: t("rowsLabel"),
+    text: (row) => row.loc,
+    onSort(key) {
+      // Ascending, descending, and back to the order of the file.
+      const { sort, descending } = model.filters;
+      model.filter({
+        sort: sort === key && descending ? null : key,
+        descending: sort === key && !descending,
+      });
+    },
+    onChoose({ id, child }) {
+      if (!child) model.emit("details", id);
+    },
+    onEnter({ id, child }) {
+      if (!child) model.emit("details", id);
+      else if (child.state !== "skipped" && isWebAddress(child.url)) goTo({ url: child.url, site: false });
+    },
+    onMove: (row) => model.emit("moved", row.child ? null : row.id),
+  });
+  const empty = h("div", { className: "empty", hidden: true });
+  const children = childColumns(model);
+  model.firstRow = () => grid.firstRow;
+  model.on("table", ({ stay, offset }) => {
+    const { table, host } = model;
+    if (!table) return;
+    grid.setColumns(
+      table.listing ? children : PAGE_COLUMNS.filter(({ key }) => table.columns.includes(key)),
+      model.filters,
+    );
+    const fetch = async (/** @type {number} */ offset, /** @type {number} */ limit) =>
+      (await host.call("rows", { view: table.view, offset, limit })).rows;
+    grid.show({ total: table.shown, fetch, known: { offset, rows: table.rows } }, stay);
+    empty.hidden = table.shown > 0;
+    fill(empty, ...(table.shown ? [] : whyEmpty(model, table)));
+  });
+  return h("div", { className: "table" }, grid.element, empty);
+}

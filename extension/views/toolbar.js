@@ -1,0 +1,77 @@
+// The two filters and the three buttons, and chips for the filters that other views set.
+import { button, fill, h } from "../reader/dom.js";
+import { t } from "../reader/text.js";
+import { copyUrls, exportRows } from "./exports.js";
+import { statusControls } from "./status.js";
+
+/** @import { Filters } from "../host/protocol.js" */
+/** @import { Model } from "../reader/model.js" */
+
+/** @param {Model} model */
+export function toolbar(model) {
+  const label = t("filterUrls");
+  const text = h("input", {
+    type: "text",
+    className: "filter",
+    ariaLabel: label,
+    placeholder: label,
+    spellcheck: false,
+  });
+  const since = h("input", { type: "date", max: "9999-12-31" });
+  text.oninput = () => model.filter({ contains: text.value.toWellFormed() });
+  text.onkeydown = (event) => {
+    if (event.key === "Escape") model.filter({ contains: "" });
+  };
+  since.oninput = () => model.filter({ since: since.value || null });
+  model.on("filters", () => {
+    // Setting a value that is already there would disturb typing.
+    const { contains = "", since: day } = model.filters;
+    if (text.value.toWellFormed() !== contains) text.value = contains;
+    if (since.value !== (day ?? "")) since.value = day ?? "";
+  });
+  document.onkeydown = (event) => {
+    if (
+      event.key !== "/" ||
+      event.target instanceof HTMLInputElement ||
+      event.target instanceof HTMLTextAreaElement
+    )
+      return;
+    event.preventDefault();
+    text.focus();
+  };
+  return h(
+    "div",
+    { className: "toolbar" },
+    text,
+    h("label", {}, t("modifiedSince"), since),
+    h("span", { className: "gap" }),
+    button(t("exportCsv"), () => exportRows(model, "csv")),
+    button(t("exportJson"), () => exportRows(model, "json")),
+    button(t("copyUrls"), () => copyUrls(model)),
+  );
+}
+
+/** @param {Model} model */
+export function chips(model) {
+  const list = h("div", { className: "chips" });
+  /**
+   * @param {string} label
+   * @param {Filters} without
+   */
+  const chip = (label, without) =>
+    Object.assign(
+      button(label, () => model.filter(without), "chip"),
+      { ariaLabel: t("removeFilter", label) },
+    );
+  model.on("filters", () => {
+    const { rule, section, until, unique } = model.filters;
+    fill(
+      list,
+      rule && chip(t("chipRule", rule), { rule: null }),
+      typeof section === "string" && chip(t("chipSection", section), { section: null }),
+      until && chip(t("chipUntil", until), { until: null, since: null }),
+      unique && chip(t("chipUnique"), { unique: false }),
+    );
+  });
+  return h("div", { className: "extras" }, list, ...statusControls(model));
+}

@@ -1,0 +1,48 @@
+"""Real Chromium with the extension and the host, on a throwaway profile. For tests and measurements."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import BrowserContext, Playwright
+
+from sitemap_lens.install.browsers import find_browser
+from sitemap_lens.install.extension import extension_folder, extension_id
+from sitemap_lens.install.places import places
+from sitemap_lens.install.register import register
+
+READER = f"chrome-extension://{extension_id()}/extension/reader.html"
+# No name but these resolves, so nothing can reach beyond loopback.
+OFFLINE = (
+    "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+    "--no-proxy-server",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+)
+
+
+@contextmanager
+def chromium(
+    playwright: Playwright, profile: Path, *, extension: bool = True, arguments: Sequence[str] = ()
+) -> Iterator[BrowserContext]:
+    for place in places(profile) if extension else ():
+        register(place)
+    folder = extension_folder()
+    loading = (f"--load-extension={folder}", f"--disable-extensions-except={folder}") if extension else ()
+    (temporary := profile / "tmp").mkdir(parents=True, exist_ok=True)
+    context = playwright.chromium.launch_persistent_context(
+        profile,
+        executable_path=find_browser(),
+        headless=False,
+        args=["--headless=new", *OFFLINE, *loading, *arguments],
+        viewport={"width": 1360, "height": 760},
+        env={**os.environ, "XDG_CONFIG_HOME": str(temporary), "XDG_CACHE_HOME": str(temporary)},
+    )
+    try:
+        if extension and not context.service_workers:
+            context.wait_for_event("serviceworker")
+        yield context
+    finally:
+        context.close()

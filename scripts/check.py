@@ -1,0 +1,35 @@
+"""Install what the checks need, then run linters, type checkers and tests: python3 scripts/check.py
+
+Further arguments go to pytest.
+"""
+
+import sys
+
+from environment import ensure_browser, ensure_node_modules, project, say, succeeds
+
+
+def main() -> int:
+    python = project("dev")
+    npx = ensure_node_modules(python)
+    ensure_browser(python)
+    checks = {
+        "ruff": [python, "-m", "ruff", "check"],
+        "ruff format": [python, "-m", "ruff", "format", "--check"],
+        "mypy": [python, "-m", "mypy"],
+        "Biome": [*npx, "biome", "ci", "--error-on-warnings"],
+        "tsc": [*npx, "tsc"],
+        "generated files": [python, "scripts/generate.py", "--check"],
+        "pytest": [python, "-m", "pytest", *sys.argv[1:]],
+    }
+    failed = []
+    for name, command in checks.items():
+        say(name)
+        if not succeeds(*map(str, command)):
+            failed.append(name)
+    if failed:
+        say(f"Failed: {', '.join(failed)}")
+    return int(bool(failed))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
