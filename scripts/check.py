@@ -4,6 +4,7 @@ Further arguments go to pytest.
 """
 
 import sys
+from pathlib import Path
 
 from environment import ensure_browser, ensure_node_modules, project, say, succeeds
 
@@ -12,7 +13,7 @@ def main() -> int:
     python = project("dev")
     npx = ensure_node_modules(python)
     ensure_browser(python)
-    checks = {
+    checks: dict[str, list[str | Path]] = {
         "ruff": [python, "-m", "ruff", "check"],
         "ruff format": [python, "-m", "ruff", "format", "--check"],
         "mypy": [python, "-m", "mypy"],
@@ -24,7 +25,7 @@ def main() -> int:
     failed = []
     for name, command in checks.items():
         say(name)
-        if not succeeds(*map(str, command)):
+        if not succeeds(*command):
             failed.append(name)
     if failed:
         say(f"Failed: {', '.join(failed)}")

@@ -9,8 +9,8 @@ from pydantic.json_schema import JsonSchemaMode, models_json_schema
 
 from sitemap_lens.audit.rule import SOURCES
 from sitemap_lens.audit.run import RULES
+from sitemap_lens.native.handlers import HANDLERS
 from sitemap_lens.native.replies import HostMessage
-from sitemap_lens.native.server import HANDLERS
 
 ROOT = Path(__file__).resolve().parent.parent
 _SIMPLE = {"string": "string", "integer": "number", "number": "number", "boolean": "boolean", "null": "null"}

@@ -7,9 +7,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from browser import READER, chromium
 from playwright.sync_api import Page, sync_playwright
 
+from browser import READER, chromium
 from sitemap_lens.demo.server import demo_site
 
 

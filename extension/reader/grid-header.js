@@ -18,7 +18,12 @@ export function headerCell(column, onResize, onSort) {
   const handle = h("span", { className: "resize", ariaHidden: "true" });
   const cell = h(
     "div",
-    { role: "columnheader", ariaLabel: column.label, className: column.className ?? "", tabIndex: 0 },
+    {
+      role: "columnheader",
+      ariaLabel: column.label,
+      className: column.className?.includes("numeric") ? "numeric" : "",
+      tabIndex: 0,
+    },
     h("span", { className: "label" }, column.bare ? "" : column.label),
     handle,
   );

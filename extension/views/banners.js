@@ -22,7 +22,7 @@ export function banner(tone, text, ...actions) {
 
 /** @param {Model} model */
 export function banners(model) {
-  const list = h("div", { ariaLive: "polite" });
+  const list = h("div", { className: "banners", ariaLive: "polite" });
   model.on("state", () => {
     const { root, summary, gaps, unloaded, retryable, repaired, remarks, via_browser, blocked_hosts, files } =
       model.state;

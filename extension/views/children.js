@@ -36,9 +36,7 @@ export function childrenBar(model) {
     cancel.hidden = progress.hidden = !loading;
     progress.value = done / Math.max(known, 1);
     if (loading) text.textContent = t("loadingChildren", done, known, counted("urls", urls));
-    else if (walked)
-      text.textContent =
-        model.state.gaps + unloaded ? counted("urls", urls) : `${counted("urls", urls)} · ${summary}`;
+    else if (walked) text.textContent = model.state.gaps + unloaded ? "" : summary;
     else text.textContent = t(root.kind === "robots" ? "siteHint" : "indexHint");
   });
   return h("div", { className: "bar" }, loadAll, loadTicked, showAll, back, progress, text, cancel);

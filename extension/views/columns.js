@@ -36,16 +36,29 @@ function status({ status }) {
   return h("span", { className: `sign ${tone}` }, status);
 }
 
+/**
+ * A link that leaves out the origin where it is the page's own.
+ * @param {string} url
+ * @param {string} page
+ */
+function relative(url, page) {
+  const origin = URL.parse(page)?.origin;
+  const shown = url.startsWith(`${origin}/`) ? url.slice(origin?.length) : url;
+  return Object.assign(link(url), { textContent: shown, title: url });
+}
+
 export const PAGE_COLUMNS = [
   column("loc", "columnLoc", 400, address, { grow: 3 }),
   column("status", "columnStatus", 110, status),
-  column("redirect", "columnRedirect", 150, (row) => row.redirect && link(row.redirect), { grow: 1 }),
+  column("redirect", "columnRedirect", 150, (row) => row.redirect && relative(row.redirect, row.loc), {
+    grow: 1,
+  }),
   column("noindex", "columnNoindex", 80, (row) => row.noindex !== null && t(row.noindex ? "yes" : "no")),
   column(
     "canonical",
     "columnCanonical",
     150,
-    ({ canonical, loc }) => (canonical === loc ? t("sameAddress") : canonical && link(canonical)),
+    ({ canonical, loc }) => (canonical === loc ? t("sameAddress") : canonical && relative(canonical, loc)),
     { grow: 1 },
   ),
   lastmod,

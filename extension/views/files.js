@@ -53,7 +53,7 @@ export function filesView(model) {
       width: 185,
       draw: (file) => file.fetched_at && times.format(new Date(file.fetched_at)),
     },
-    { key: "action", label: t("columnAction"), width: 115, bare: true, draw: (file) => remedy(model, file) },
+    { key: "action", label: t("columnAction"), width: 125, bare: true, draw: (file) => remedy(model, file) },
     {
       key: "reason",
       label: t("columnReason"),

@@ -9,6 +9,7 @@ import { sidePanel } from "./panel.js";
 /** @import { Key } from "../reader/text.js" */
 
 const SECTIONS_SHOWN = 50;
+const SINGLES_SHOWN = 12;
 
 /**
  * @param {Model} model
@@ -65,7 +66,9 @@ function histogram(model, bars) {
  * @returns {Promise<HTMLElement>}
  */
 async function sectionList(model, parent, whole) {
-  const { rows, total } = await model.host.call("sections", { parent, limit: SECTIONS_SHOWN });
+  const { rows: largest, total } = await model.host.call("sections", { parent, limit: SECTIONS_SHOWN });
+  // A long run of single pages would bury the sections.
+  const rows = total > SINGLES_SHOWN ? largest.filter((section) => section.urls > 1) : largest;
   // A lone host is opened at once.
   const items = await Promise.all(
     rows.map((section) => sectionItem(model, section, whole, parent === null && total === 1)),

@@ -134,7 +134,7 @@ class Audit:
 
 
 class Sitemap:
-    """The rows of one source, in temporary files. `close` or `with` frees them; so does garbage collection."""
+    """The rows of one source, in temporary files. `close`, `with` or garbage collection frees them."""
 
     def __init__(self, session: Session, *, own: bool) -> None:
         self._session, self._own = session, own
@@ -185,7 +185,7 @@ class Sitemap:
         items: Items | None = None,
         **filters: Unpack[Filters],
     ) -> int:
-        """Write the rows, or one row for each of their `items`, and return how many. A path gives the format."""
+        """Write the rows, or one for each of their `items`, and return how many. A path gives the format."""
         if format is None:
             format = format_of(os.fspath(target)) if isinstance(target, str | os.PathLike) else "txt"
         export = export_view(self._view(filters), format, Cancel(), bom=bom, items=items)
@@ -243,7 +243,7 @@ class Sitemap:
         return files[0]
 
     def text(self, file: str | None = None) -> str:
-        """A file's text, unzipped and decoded. `file` is an address from the report; by default the source."""
+        """A file's text, unzipped and decoded. `file` is an address in the report, or the source."""
         return self._session.text(self._file(file)).decode(errors="replace")
 
     def xpath(self, expression: str, file: str | None = None) -> Matches:

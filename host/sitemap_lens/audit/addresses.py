@@ -50,7 +50,8 @@ def invalid_url(context: Context) -> Iterator[str]:
         WHEN {character} = ' ' THEN 'The address holds a space.'
         WHEN {character} <> '' THEN format('The address holds the character U+{{:04X}}', unicode({character}))
             || CASE WHEN regexp_matches({character}, '[!-~“”]') THEN ' (' || {character} || ').' ELSE '.' END
-        WHEN regexp_matches(loc, '%([^0-9A-Fa-f]|.[^0-9A-Fa-f]|.?$)') THEN 'A “%” is not followed by two hex digits.'
+        WHEN regexp_matches(loc, '%([^0-9A-Fa-f]|.[^0-9A-Fa-f]|.?$)')
+            THEN 'A “%” is not followed by two hex digits.'
         WHEN NOT {_SCHEME} THEN NULL
         WHEN NOT regexp_matches(loc, '(?i)^https?:') THEN 'The scheme is not http or https.'
         WHEN NOT regexp_matches(loc, {_AUTHORITY}) THEN 'The address has no valid host.'
@@ -128,7 +129,8 @@ def outside_folder(context: Context) -> Iterator[str]:
 
 def _alike(context: Context) -> str:
     """The pages whose address, give or take scheme, www, case and final slash, stands more than once."""
-    rest = "substr(low, CASE WHEN starts_with(low, 'https://') THEN 9 WHEN starts_with(low, 'http://') THEN 8 ELSE 1 END)"
+    start = "CASE WHEN starts_with(low, 'https://') THEN 9 WHEN starts_with(low, 'http://') THEN 8 ELSE 1 END"
+    rest = f"substr(low, {start})"
     bare = "CASE WHEN starts_with(rest, 'www.') THEN substr(rest, 5) ELSE rest END"
     key = "CASE WHEN ends_with(bare, '/') THEN bare ELSE bare || '/' END"
     keyed = (

@@ -66,7 +66,7 @@ class Findings:
     def _located(self, condition: str, cancel: Cancel) -> list[Located]:
         cells = "rank, id, place, line, rule, loc, message"
         found = self._database.query(f"SELECT {cells} FROM {self.table} WHERE {condition}", cancel)
-        lines = {}
+        lines: dict[tuple[int, str], int] = {}
         for rank, group in groupby(found, key=lambda row: row[0]):
             places = [(row[1], row[2]) for row in group if row[2] is not None]
             lines.update(zip(places, self._session.lines(self.files[rank], places), strict=True))
@@ -99,11 +99,13 @@ class Findings:
                 FROM {self.table} LEFT JOIN {lines} USING (id, place)
             )
             JOIN (
-                SELECT unnest({texts(rule.id for rule in rules)}) AS rule, unnest({texts(r.fix for r in rules)}) AS fix,
+                SELECT unnest({texts(rule.id for rule in rules)}) AS rule,
+                    unnest({texts(r.fix for r in rules)}) AS fix,
                     unnest({texts(rule.severity for rule in rules)}) AS severity
             ) USING (rule)
             JOIN (
-                SELECT unnest(range({len(self.files)})) AS rank, unnest({texts(f.url for f in self.files)}) AS sitemap
+                SELECT unnest(range({len(self.files)})) AS rank,
+                    unnest({texts(f.url for f in self.files)}) AS sitemap
             ) USING (rank)
             ORDER BY number, {_ORDER}"""
 

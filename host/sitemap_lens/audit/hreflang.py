@@ -33,7 +33,8 @@ def code_fault(code: str) -> str | None:
 
 def _key(address: str) -> str:
     """A host with and without its root's slash is one address."""
-    return f"hash(CASE WHEN regexp_full_match({address}, 'https?://[^/]+') THEN {address} || '/' ELSE {address} END)"
+    bare = f"regexp_full_match({address}, 'https?://[^/]+')"
+    return f"hash(CASE WHEN {bare} THEN {address} || '/' ELSE {address} END)"
 
 
 def _links(context: Context) -> str:
@@ -67,7 +68,8 @@ def hreflang_code(context: Context) -> Iterator[str]:
     codes = context.database.query(f"SELECT DISTINCT code FROM {links}", context.cancel)
     faults = ((code, fault) for (code,) in codes if (fault := code_fault(code)))
     with context.database.values({"code": "TEXT", "fault": "TEXT"}, faults) as invalid:
-        faulty = f"SELECT * FROM {links} LEFT JOIN {invalid} USING (code) WHERE fault IS NOT NULL OR NOT is_absolute"
+        judged = f"{links} LEFT JOIN {invalid} USING (code)"
+        faulty = f"SELECT * FROM {judged} WHERE fault IS NOT NULL OR NOT is_absolute"
         message = f"coalesce(fault, 'The href ' || {quoted('href')} || ' is not a full address.')"
         yield select(_with_pages(context, faulty), "true", message, _PLACE)
 

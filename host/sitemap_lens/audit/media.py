@@ -25,7 +25,8 @@ Details = dict[str, Any]
 
 def _decoded(context: Context, column: str) -> Iterator[tuple[File, int, str, Any]]:
     if context.having(column):
-        rows = f"SELECT rank, id, loc, {column} FROM {context.pages} WHERE {column} IS NOT NULL ORDER BY position"
+        having = f"{context.pages} WHERE {column} IS NOT NULL"
+        rows = f"SELECT rank, id, loc, {column} FROM {having} ORDER BY position"
         for rank, row, loc, text in context.database.stream(rows, context.cancel):
             yield context.files[rank], row, loc, json.loads(text)
 

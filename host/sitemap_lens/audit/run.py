@@ -1,7 +1,6 @@
 """Runs the rules over a session, and keeps the findings in a table."""
 
 from collections.abc import Collection
-from contextlib import ExitStack
 
 from ..cancel import Cancel
 from ..loading.files import File
@@ -22,8 +21,13 @@ RULES = {
 }
 _BATCH = 100_000
 _FACTS = {
-    **{"part": "INTEGER", "rank": "BIGINT", "sitemap": "TEXT", "is_page": "BOOLEAN", "is_feed": "BOOLEAN"},
-    **{"fetched_at": "TIMESTAMP", "folder": "TEXT"},
+    "part": "INTEGER",
+    "rank": "BIGINT",
+    "sitemap": "TEXT",
+    "is_page": "BOOLEAN",
+    "is_feed": "BOOLEAN",
+    "fetched_at": "TIMESTAMP",
+    "folder": "TEXT",
 }
 _FOUND = {
     "rank": "BIGINT",
@@ -54,8 +58,7 @@ def audit(session: Session, cancel: Cancel, ignore: Collection[str] = ()) -> Fin
 
     context = Context(database, cancel, listed, "", "", session.fetcher.site.owns, site_robots, {})
     table = database.new_table()
-    with ExitStack() as cleanup:
-        cleanup.callback(lambda: [database.drop(name) for name in context.tables.values()])
+    try:
         with database.values(_FACTS, (_facts(*part) for part in parts)) as rows:
             facts = context.table("facts", f"SELECT * FROM {rows}")
         position = f"(rank << {ROW_BITS}) + (id & {ROW_MASK}) AS position"
@@ -65,6 +68,9 @@ def audit(session: Session, cancel: Cancel, ignore: Collection[str] = ()) -> Fin
         database.query(f"CREATE TABLE {table} (rule TEXT, {columns})", cancel)
         for rule in rules:
             _run(rule, context, table)
+    finally:
+        for name in context.tables.values():
+            database.drop(name)
     return Findings(session, table, listed, rules, None if site_robots else str(found))
 
 
@@ -91,7 +97,8 @@ def _run(rule: Rule, context: Context, table: str) -> None:
                 f"(SELECT id, loc AS own FROM db.rows WHERE id IN (SELECT id FROM {found} WHERE loc IS NULL))"
             )
             insert(
-                f"SELECT * EXCLUDE (own) REPLACE (coalesce(loc, own) AS loc) FROM {found} LEFT JOIN {locs} USING (id)"
+                "SELECT * EXCLUDE (own) REPLACE (coalesce(loc, own) AS loc) "
+                f"FROM {found} LEFT JOIN {locs} USING (id)"
             )
         pending.clear()
 

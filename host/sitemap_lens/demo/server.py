@@ -19,7 +19,7 @@ def _page(path: str) -> tuple[int, dict[str, str], bytes]:
     head += '<meta name="robots" content="noindex">' if "-in-winter" in path else ""
     missing = "hostas" in path or path.startswith(("/old/", "/favicon"))
     title = "Not found" if missing else html.escape(path)
-    body = f"<!doctype html><title>Fernleaf</title>{head}<h1>{title}</h1><p>A page of the Sitemap Lens demo shop."
+    body = f"<!doctype html><title>Fernleaf</title>{head}<h1>{title}</h1><p>The Sitemap Lens demo shop."
     return 404 if missing else 200, {"Content-Type": "text/html; charset=utf-8"}, body.encode()
 
 

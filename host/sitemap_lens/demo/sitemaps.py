@@ -9,9 +9,10 @@ from ..model import SITEMAP_NAMESPACE
 from ..parse.vocabulary import USUAL_NAMESPACES
 
 PLANTS = (
-    "tomatoes basil lavender dahlias ferns roses strawberries tulips mint olive-trees hydrangeas chillies "
-    "sweet-peas rosemary peonies clematis garlic sunflowers lemon-trees hostas"
-).split()
+    *("tomatoes", "basil", "lavender", "dahlias", "ferns", "roses", "strawberries", "tulips", "mint"),
+    *("olive-trees", "hydrangeas", "chillies", "sweet-peas", "rosemary", "peonies", "clematis", "garlic"),
+    *("sunflowers", "lemon-trees", "hostas"),
+)
 _TOPICS = ("how-to-grow-{}", "pruning-{}", "{}-in-pots", "{}-in-winter", "watering-{}", "best-soil-for-{}")
 _GOODS = {
     "tools": ("trowel", "secateurs", "spade", "watering-can", "hand-fork", "pruning-saw"),
@@ -28,7 +29,8 @@ def _document(root: str, entries: list[str]) -> bytes:
     used = "".join(
         f' xmlns:{prefix}="{uri}"' for prefix, uri in USUAL_NAMESPACES.items() if f"<{prefix}:" in body
     )
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n<{root} xmlns="{SITEMAP_NAMESPACE}"{used}>\n{body}</{root}>\n'.encode()
+    start = f'<?xml version="1.0" encoding="UTF-8"?>\n<{root} xmlns="{SITEMAP_NAMESPACE}"{used}>'
+    return f"{start}\n{body}</{root}>\n".encode()
 
 
 def _entry(loc: str, *more: str, tag: str = "url", **fields: object) -> str:
@@ -108,7 +110,8 @@ class Shop:
             entries.append(
                 _entry(f"{self._origin}/videos/planting-{plant}/", video, lastmod=self._ago(9 * number + 3))
             )
-        publication = "<news:publication><news:name>Fernleaf</news:name><news:language>en</news:language></news:publication>"
+        named = "<news:name>Fernleaf</news:name><news:language>en</news:language>"
+        publication = f"<news:publication>{named}</news:publication>"
         for title, age in (("New seeds are in", 0.5), ("Our autumn sale", 12)):
             news = _item("news", publication, publication_date=self._ago(age), title=title)
             entries.append(_entry(f"{self._origin}/news/{title.lower().replace(' ', '-')}/", news))

@@ -13,7 +13,7 @@ from ..parse.notes import REPAIRS, Note
 from ..store.parts import Part
 
 Progress = Literal["listed", "waiting", "loading"]
-GAPS = ("truncated", "failed", "skipped")
+GAPS: tuple[State, ...] = ("truncated", "failed", "skipped")
 
 
 @dataclass(eq=False)

@@ -11,8 +11,8 @@ from pydantic import ValidationError
 
 from ..model import Cancelled, SitemapError, UsageError, excerpt
 from ..store.workspace import sweep
-from . import handlers as handlers
-from .host import HANDLERS, Call, Handler, Host, Stale
+from .handlers import HANDLERS
+from .host import Call, Handler, Host, Stale
 from .port import Closed, Port, TooLarge
 from .replies import ErrorCode, ErrorMessage, Model, ResultMessage
 from .requests import Request
@@ -87,7 +87,8 @@ class Server:
                 del self._host.calls[call.id]
             self._send(ResultMessage(id=call.id, result=result))
         except Exception as error:
-            code = next((code for kind, code in _CODES.items() if isinstance(error, kind)), "internal")
+            known = [code for kind, code in _CODES.items() if isinstance(error, kind)]
+            code: ErrorCode = known[0] if known else "internal"
             message = str(error)
             if code == "internal" and call.cancel.requested:
                 code, message = "cancelled", str(Cancelled())

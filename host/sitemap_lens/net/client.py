@@ -83,7 +83,7 @@ class _Connection(HTTPConnection):
         connected.settimeout(_current.watch.request.timeout)
         return connected
 
-    def getresponse(self) -> Any:  # type: ignore[override]
+    def getresponse(self) -> Any:
         _current.watch.socket = self.sock
         _current.watch.check()
         return super().getresponse()
@@ -139,7 +139,7 @@ class Client:
         if proxy and (login := urllib3.util.parse_url(proxy).auth):
             options["proxy_headers"] = urllib3.make_headers(proxy_basic_auth=unquote(login))
         manager = urllib3.ProxyManager(proxy, **options) if proxy else urllib3.PoolManager(**options)
-        manager.pool_classes_by_scheme = {"http": _Pool, "https": _SecurePool}  # type: ignore[assignment]
+        manager.pool_classes_by_scheme = {"http": _Pool, "https": _SecurePool}
         return manager
 
     @contextmanager

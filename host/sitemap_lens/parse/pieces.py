@@ -85,6 +85,8 @@ class Document:
     def _open(self, notes: Notes) -> None:
         found = _ROOT_TAG.match(self.text, self.root.start)
         self._body = found.end() if found else self.root.start
+        if not self.text.endswith(b">", 0, self._body) and self._body == len(self.text):
+            raise Unreadable("empty", "It ends before its first element, so it is empty or was cut short.")
         own = Notes()
         written = mend_characters(self.text[self.root.start : self._body], own).decode(errors="replace")
         self._outline.containers.append("")

@@ -1,18 +1,23 @@
 """Finds where a sitemap starts, or says what the file is instead."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..model import Unreadable, excerpt
 
 _PREFIX = rb"(?:(?P<prefix>[A-Za-z_][\w.-]{0,40}):)?"
+_OPAQUE = rb"<(?P<opaque>script|style|textarea)[\s>]|"
 _ROOT = re.compile(
-    rb"<(?P<opaque>script|style|textarea)[\s>]|<[ \t]{0,4}"
+    _OPAQUE
+    + rb"<[ \t]{0,4}"
     + _PREFIX
     + rb"(?P<name>url[-_]?set|site[-_]?map[-_]?index|rss|feed|rdf)(?![\w:.-])",
     re.I,
 )
-_BARE_ENTRY = re.compile(rb"<" + _PREFIX + rb"(?P<name>url|sitemap)>\s*+<(?:[\w.-]+:)?(?:loc|lastmod)>", re.I)
+_BARE_ENTRY = re.compile(
+    _OPAQUE + rb"<" + _PREFIX + rb"(?P<name>url|sitemap)>\s*+<(?:[\w.-]+:)?(?:loc|lastmod)>", re.I
+)
 _BARE_LOC = re.compile(rb"<loc>\s*+https?://", re.I)
 _FIRST_ELEMENT = re.compile(rb"(?:\s|<!--\n*-->)*+<([A-Za-z_][\w:.-]{0,80})")
 _HTML = re.compile(
@@ -45,22 +50,27 @@ def refuse_binary(data: bytes) -> None:
             raise Unreadable("not-sitemap", f"This is not a sitemap but {what}.")
 
 
-def find_root(text: bytes) -> Root | None:
+def _outside_scripts(pattern: re.Pattern[bytes], text: bytes) -> Iterator[re.Match[bytes]]:
+    """An HTML page may quote a sitemap in a script or a text box."""
     position, unclosed = 0, set()
-    while found := _ROOT.search(text, position):
+    while found := pattern.search(text, position):
         position = found.end()
-        if opaque := (found["opaque"] or b"").lower():
-            end = None if opaque in unclosed else re.compile(b"</" + opaque, re.I).search(text, position)
-            if end:
+        if not (opaque := (found["opaque"] or b"").lower()):
+            yield found
+        elif opaque not in unclosed:
+            if end := re.compile(b"</" + opaque, re.I).search(text, position):
                 position = end.end()
             else:
                 unclosed.add(opaque)
-            continue
+
+
+def find_root(text: bytes) -> Root | None:
+    for found in _outside_scripts(_ROOT, text):
         name = re.sub("[-_]", "", found["name"].decode().lower())
         # SVG and many other formats carry RDF; only RSS 1.0 is a feed.
         if name != "rdf" or b"purl.org/rss" in text[found.start() : found.start() + 2048]:
             return Root(found.start(), (found["prefix"] or b"").decode(), name)
-    if entry := _BARE_ENTRY.search(text):
+    if entry := next(_outside_scripts(_BARE_ENTRY, text), None):
         name = "urlset" if entry["name"].lower() == b"url" else "sitemapindex"
         return Root(entry.start(), (entry["prefix"] or b"").decode(), name, missing=True)
     if loc := _BARE_LOC.match(text, len(text) - len(text.lstrip())):

@@ -58,7 +58,8 @@ class PieceRepair:
 
     def run(self, last: bool) -> str:
         position = 0
-        for self._at, tag in enumerate(self._tags):
+        for at, tag in enumerate(self._tags):
+            self._at = at
             self._pending += self._text[position : tag.start]
             position = tag.end
             if last and not tag.finished and not self._text[tag.end : tag.end + 1024].strip():

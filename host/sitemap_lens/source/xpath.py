@@ -45,7 +45,7 @@ def matches(result: object) -> Iterator[tuple[int | None, str]]:
             yield None, str(node).lower()
         elif isinstance(node, float):
             yield None, str(int(node)) if node.is_integer() else str(node).replace("nan", "NaN")
-        else:
+        elif isinstance(node, tuple):
             yield None, "=".join(part or "xmlns" for part in node)
 
 

@@ -86,7 +86,8 @@ def _insert(database: Database, parts: list[Part], cancel: Cancel) -> None:
                 make_timestamp(epoch_us(TRY_CAST(usual AS TIMESTAMPTZ)))
             FROM (
                 SELECT *, {offsets}[file_index + 1] + row_number() OVER () AS id,
-                    CASE WHEN regexp_full_match(lastmod, '{W3C}') AND lastmod >= '0001' THEN lastmod END AS usual
+                    CASE WHEN regexp_full_match(lastmod, '{W3C}') AND lastmod >= '0001'
+                        THEN lastmod END AS usual
                 FROM {spooled(parts)}
             )
         """)
@@ -104,8 +105,8 @@ def _insert(database: Database, parts: list[Part], cancel: Cancel) -> None:
 def stored(parts: Sequence[Part]) -> str:
     """The rows from the table, in no order. `position` sorts them as `parts` are."""
     if len(parts) == 1:
-        only = parts[0]
-        return f"(SELECT *, id AS position, {literal(only.name)} AS sitemap FROM db.rows WHERE part = {only.number})"
+        name, number = literal(parts[0].name), parts[0].number
+        return f"(SELECT *, id AS position, {name} AS sitemap FROM db.rows WHERE part = {number})"
     return f"""(
         SELECT *, (rank << {ROW_BITS}) + (id & {ROW_MASK}) AS position
         FROM db.rows JOIN (

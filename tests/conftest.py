@@ -1,0 +1,67 @@
+import ipaddress
+import os
+import socket
+import tempfile
+
+import pytest
+from hypothesis import settings
+
+from support import HostProcess, Site
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_proxy():
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        del os.environ[name]
+
+
+@pytest.fixture(autouse=True)
+def names(monkeypatch):
+    """A fake resolver: `names[host] = ip`. Any other name is unknown, and no look-up leaves the machine."""
+    known = {"localhost": "127.0.0.1"}
+
+    def resolve(host, port, *_, **__):
+        try:
+            ip = ipaddress.ip_address(known.get(host, host))
+        except ValueError:
+            raise socket.gaierror(socket.EAI_NONAME, "Name or service not known") from None
+        family = socket.AF_INET if ip.version == 4 else socket.AF_INET6
+        return [(family, socket.SOCK_STREAM, 6, "", (str(ip), port))]
+
+    monkeypatch.setattr(socket, "getaddrinfo", resolve)
+    return known
+
+
+@pytest.fixture
+def scratch(tmp_path, monkeypatch):
+    """The folder for temporary files, here and in child processes."""
+    folder = tmp_path / "scratch"
+    folder.mkdir()
+    monkeypatch.setenv("TMPDIR", str(folder))
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+    return folder
+
+
+@pytest.fixture
+def site():
+    server = Site()
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def other():
+    """Another site: for an IP address, another port is one."""
+    server = Site()
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def host(scratch):
+    process = HostProcess()
+    yield process
+    process.close()

@@ -1,0 +1,158 @@
+import gzip
+import threading
+
+import pytest
+
+import sitemap_lens
+from sitemap_lens.loading import walk
+from support import held, index, page, redirect, reply, urlset
+
+A = "https://a.example/"
+
+
+def loaded(source, **options):
+    with sitemap_lens.load(source, **options) as sitemap:
+        return [row.loc.removeprefix(A) for row in sitemap], sitemap.report
+
+
+def states(report):
+    return [(file.url.rpartition("/")[2], file.state) for file in report.files]
+
+
+def test_children_come_in_index_order_however_they_arrive(site):
+    gate = threading.Event()
+    site["/slow.xml"] = held(gate, reply(index("deep/one.xml.gz", "/last.xml?p=2&q=é")))
+    site["/deep/one.xml.gz"] = gzip.compress(urlset(A + "1", A + "2"))
+    site["/last.xml?p=2&q=%C3%A9"] = urlset(A + "3")
+    site["/quick.xml"] = lambda request: (reply(urlset(A + "4"))(request), gate.set())
+    start = site.add("/i.xml", index(site / "slow.xml", site / "quick.xml", site / "last.xml?p=2&q=é"))
+    with sitemap_lens.load(start) as sitemap:
+        expected = [
+            ("1", "deep/one.xml.gz"),
+            ("2", "deep/one.xml.gz"),
+            ("3", "last.xml?p=2&q=é"),
+            ("4", "quick.xml"),
+        ]
+        for sort in (None, "priority"):
+            assert [(row.loc, row.sitemap) for row in sitemap.rows(sort=sort)] == [
+                (A + n, site / f) for n, f in expected
+            ]
+        assert sitemap.complete
+    assert len(site.paths) == 5
+
+
+def test_there_is_no_cap_on_children(site):
+    children = [site.add(f"/{n}.xml", urlset(f"{A}{n}")) for n in range(600)]
+    assert loaded(site.add("/i.xml", index(*children)))[0] == [str(n) for n in range(600)]
+
+
+def test_one_failed_child_never_costs_the_others(site, other):
+    children = [
+        site / "gone.xml",
+        site.add("/html.xml", page()),
+        site.add("/empty.xml", b""),
+        site.add("/cut.xml", urlset(A + "1", A + "2")[:-20]),
+        other.add("/away.xml", urlset(A + "no")),
+        "file:///etc/hostname",
+        site.add("/fine.xml", urlset(A + "3")),
+    ]
+    locs, report = loaded(site.add("/i.xml", index(*children)))
+    assert (locs, report.complete, report.urls, other.paths) == (["1", "3"], False, 2, [])
+    assert [state for _, state in states(report)[1:]] == ["failed"] * 3 + [
+        "truncated",
+        "skipped",
+        "skipped",
+        "read",
+    ]
+    assert report.summary == "2 of 8 files read: 1 not found, 2 failed, 1 truncated, 2 skipped"
+    assert f"HTTP 200 from {site / 'html.xml'}" in report.files[2].reason
+
+
+def test_cycles_by_listing_or_redirect_are_read_once_and_are_no_gap(site):
+    site["/a.xml"] = urlset(A + "1")
+    site["/alias.xml"] = redirect("/a.xml")
+    site["/back.xml"] = redirect("/i.xml")
+    site["/j.xml"] = index("/i.xml", "/j.xml", "/a.xml#top")
+    locs, report = loaded(site.add("/i.xml", index("/alias.xml", "/back.xml", "/j.xml", "/a.xml", "/a.xml")))
+    assert (locs, report.complete, report.urls) == (["1"], True, 1)
+
+
+def test_nesting_stops_at_its_limit(site):
+    for n in range(15):
+        site[f"/{n}.xml"] = index(f"/page{n}.xml", f"/{n + 1}.xml")
+        site[f"/page{n}.xml"] = urlset(f"{A}{n}")
+    locs, report = loaded(site / "0.xml")
+    assert (locs, report.complete) == ([str(n) for n in range(10)], False)
+    assert "10 deep" in report.files[-1].reason
+
+
+def test_the_number_of_files_stops_at_its_limit(site, monkeypatch):
+    monkeypatch.setattr(walk, "MAX_FILES", 3)
+    locs, report = loaded(
+        site.add("/i.xml", index(*(site.add(f"/{n}", urlset(f"{A}{n}")) for n in range(4))))
+    )
+    assert (locs, report.files[-1].state) == (["0", "1"], "skipped")
+    assert "limit of 3 files" in report.files[-1].reason
+
+
+def test_a_local_index_has_no_site_until_a_host_is_allowed(site):
+    data = index(site.add("/a.xml", urlset(A + "1")))
+    assert (loaded(data)[1].files[1].state, site.paths) == ("skipped", [])
+    assert loaded(data, allow_hosts=[site.host])[0] == ["1"]
+
+
+def test_only_loads_the_chosen_children_and_leaves_no_gap(site):
+    site["/robots.txt"] = b"Sitemap: /i.xml\nSitemap: /extra.xml"
+    site["/i.xml"] = index(
+        *(site.add(f"/{name}.xml", urlset(A + name)) for name in ("post-1", "page", "post-2"))
+    )
+    site["/extra.xml"] = urlset(A + "extra")
+    for start in (site / "i.xml", site.origin):
+        locs, report = loaded(start, only="POST")
+        assert (locs, report.complete) == (["post-1", "post-2"], True)
+    assert "/page.xml" not in site.paths
+    with pytest.raises(sitemap_lens.SitemapError, match="No child"):
+        loaded(site / "i.xml", only="nothing")
+
+
+@pytest.mark.parametrize("source", ["{origin}", "{origin}/", "{origin}/robots.txt", "{host}"])
+def test_a_site_is_read_from_its_robots_txt(site, other, source):
+    text = f"\ufeffSITEMAP : {site / 'a.xml'} # main\rUser-agent: *\r\nsitemap:/b.xml\n"
+    text += f"Sitemap: {other / 'c.xml'}"
+    site["/robots.txt"] = reply(text.encode(), type="text/plain")
+    site["/a.xml"], site["/b.xml"] = urlset(A + "1"), urlset(A + "2")
+    locs, report = loaded(source.format(origin=site.origin, host=site.host))
+    assert (locs, report.files[0].kind, report.files[-1].state, other.paths) == (
+        ["1", "2"],
+        "robots",
+        "skipped",
+        [],
+    )
+
+
+@pytest.mark.parametrize("robots", [None, b"", b"User-agent: *\nDisallow:"])
+@pytest.mark.parametrize("path", ["/sitemap_index.xml", "/wp-sitemap.xml", "/sitemap.txt"])
+def test_the_usual_addresses_are_tried_and_a_catch_all_page_fools_no_one(site, robots, path):
+    site.fallback = page()
+    if robots is not None:
+        site["/robots.txt"] = robots
+    site[path] = index(site.add("/a.xml", urlset(A + "1")))
+    locs, report = loaded(site.origin)
+    assert (locs, report.complete) == (["1"], True)
+
+
+def test_one_sitemap_under_two_usual_names_is_read_once(site):
+    site["/sitemap.xml"] = site["/sitemap_index.xml"] = urlset(A + "1")
+    assert loaded(site.origin)[0] == ["1"]
+
+
+def test_a_site_without_a_sitemap_is_no_empty_success(site):
+    site.fallback = page()
+    with pytest.raises(sitemap_lens.NothingRead, match="No sitemap was found"):
+        loaded(site.origin)
+
+
+def test_a_robots_txt_that_errs_is_a_gap(site):
+    site["/robots.txt"], site["/sitemap.xml"] = reply(status=503, retry_after=0), urlset(A + "1")
+    locs, report = loaded(site.origin)
+    assert (locs, states(report)) == (["1"], [("robots.txt", "failed"), ("sitemap.xml", "read")])
