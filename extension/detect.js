@@ -43,8 +43,10 @@
   }
 
   if (document instanceof XMLDocument) {
-    if (ROOT_NAME.test(document.documentElement?.localName ?? "")) report(true);
-    else chrome.runtime.sendMessage({ type: "other" });
+    const root = document.documentElement?.localName ?? "html";
+    if (ROOT_NAME.test(root)) report(true);
+    // For a broken start Chrome makes up an HTML root; opening/missed.js then looks at the bytes.
+    else if (root !== "html") chrome.runtime.sendMessage({ type: "other" });
   } else if (type === "text/html") {
     watch(() => {
       const elements = [...(document.body?.children ?? [])];

@@ -1,0 +1,92 @@
+"""A tab, driven as a user would drive it."""
+
+import csv
+import io
+import re
+from pathlib import Path
+
+from playwright.sync_api import Error, expect
+
+from browser import READER
+
+
+class Reader:
+    def __init__(self, page):
+        self.page, self.errors = page, []
+        page.set_default_timeout(6_000)
+        page.on("pageerror", lambda error: self.errors.append(error.stack))
+        self.status = page.get_by_role("status")
+        self.grid = page.get_by_role("grid").first
+        self.rows = self.grid.locator(".rows [role=row]")
+
+    def go(self, address):
+        try:
+            self.page.goto(address, wait_until="commit")
+        except Error as error:
+            # The reader takes over before the navigation is done, and a download never commits.
+            if not re.search("interrupted|ERR_ABORTED|Download is starting", str(error)):
+                raise
+
+    def open(self, address, status=None):
+        self.go(address)
+        self.shows(status or " of ")
+
+    def open_all(self, address, status):
+        self.open(address)
+        self.press("Load all child sitemaps")
+        self.press("Show all URLs")
+        self.shows(status)
+        expect(self.page.get_by_label("Loading progress")).to_be_hidden()
+
+    def start(self):
+        self.page.goto(READER)
+
+    def shows(self, status):
+        expect(self.status).to_contain_text(status)
+
+    def says(self, text):
+        expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible()
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name).first
+
+    def press(self, name):
+        self.button(name).click()
+
+    def tab(self, name):
+        self.page.get_by_role("tab", name=name).click()
+
+    def type(self, label, text):
+        self.page.get_by_label(label, exact=True).fill(text)
+
+    def lists(self, locs):
+        expect(self.rows.locator("a:first-of-type").locator("xpath=self::a[not(@title)]")).to_have_text(locs)
+
+    def download(self, name):
+        with self.page.expect_download() as started:
+            self.press(name)
+        return started.value.suggested_filename, Path(started.value.path()).read_bytes()
+
+    def exported(self, name="Export CSV"):
+        return list(csv.DictReader(io.StringIO(self.download(name)[1].decode("utf-8-sig"))))
+
+    def clipboard(self):
+        tab = self.page.context.new_page()
+        tab.set_content("<textarea></textarea>")
+        tab.locator("textarea").press("ControlOrMeta+v")
+        text = tab.locator("textarea").input_value()
+        tab.close()
+        return text
+
+    def worker(self):
+        return self.page.context.service_workers[-1]
+
+    def press_toolbar_button(self):
+        self.page.bring_to_front()
+        self.worker().evaluate(
+            """async (url) => {
+                const tabs = await chrome.tabs.query({});
+                chrome.action.onClicked.dispatch(tabs.findLast((tab) => tab.url === url));
+            }""",
+            self.page.url,
+        )

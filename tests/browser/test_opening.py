@@ -1,0 +1,177 @@
+import gzip
+from urllib.parse import quote
+
+import pytest
+from playwright.sync_api import expect
+
+from browser import READER, chromium
+from reading import Reader
+from support import DECLARATION, index, page, redirect, reply, urlset
+
+A = "https://a.example/"
+SITEMAP = urlset(A + "1", A + "2")
+STYLED = SITEMAP.replace(b"?>\n", b'?><?xml-stylesheet type="text/xsl" href="/style.xsl"?>\n', 1)
+STYLE = b"""<xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform">
+<xsl:template match="/"><html><body><h1>Styled</h1></body></html></xsl:template></xsl:stylesheet>"""
+SERVED = {
+    "/sitemap.xml": reply(SITEMAP),
+    "/sitemap.xml.gz": reply(gzip.compress(SITEMAP), type="application/gzip"),
+    "/sitemap-1.xml.gz": reply(gzip.compress(SITEMAP), type="application/octet-stream"),
+    "/urls.gz": reply(gzip.compress(SITEMAP), type="application/x-gzip"),
+    "/sitemap.php": reply(SITEMAP, type="text/xml"),
+    "/?sitemap=1": reply(STYLED),
+    "/styled-sitemap.xml": reply(STYLED),
+    "/styled": reply(STYLED),
+    "/plain": reply(SITEMAP, type="text/plain"),
+    "/html": reply(SITEMAP, type="text/html"),
+    "/html-sitemap.xml": reply(SITEMAP, type="text/html"),
+    "/sitemap.txt": reply(f"{A}1\n{A}2\n".encode(), type="text/plain"),
+    "/attached-sitemap.xml": reply(SITEMAP, content_disposition="attachment"),
+    "/download": reply(SITEMAP, content_disposition='attachment; filename="pages.xml"'),
+    "/strict.xml": reply(SITEMAP, content_security_policy="default-src 'none'; frame-ancestors 'none'"),
+    "/sandboxed.xml": reply(SITEMAP, content_security_policy="sandbox"),
+    "/sandboxed-sitemap.xml": reply(SITEMAP, content_security_policy="default-src 'none'; sandbox"),
+    "/blank-line.xml": reply(b"\n" + SITEMAP),
+    "/warning-sitemap.xml": reply(b"<br /><b>Warning</b>: oops" + SITEMAP),
+    "/utf-16.xml": reply(SITEMAP.decode().replace("UTF-8", "UTF-16").encode("utf-16")),
+    "/old": redirect("/sitemap.xml"),
+}
+FEED = f"{DECLARATION}<rss><channel><title>Feed</title><item><link>{A}</link></item></channel></rss>".encode()
+LEFT_ALONE = {  # with the type that Chrome itself gives each
+    "/feed.xml": (reply(FEED), "text/plain"),
+    "/sitemap-feed.xml": (reply(FEED), "text/plain"),
+    "/sitemap.svg": (
+        reply(b'<svg xmlns="http://www.w3.org/2000/svg"/>', type="image/svg+xml"),
+        "image/svg+xml",
+    ),
+    "/data.xml": (reply(b"<data><url><loc>x</loc></url></data>"), "application/xml"),
+    "/notes.txt": (reply(b"A <urlset> holds entries.", type="text/plain"), "text/plain"),
+    "/sitemap.xml": (page(), "text/html"),
+}
+
+
+@pytest.mark.parametrize("path", SERVED)
+def test_a_sitemap_opens_whatever_it_is_called_or_served_as(reader, site, path):
+    site.routes.update(SERVED, **{"/style.xsl": reply(STYLE, type="text/xsl")})
+    reader.open(site.origin + path, "2 of 2 URLs")
+
+
+def test_styled_sitemaps_open_in_a_browser_without_xslt(playwright, tmp_path, site):
+    site.routes.update(SERVED, **{"/style.xsl": reply(STYLE, type="text/xsl")})
+    with chromium(playwright, tmp_path, arguments=["--disable-blink-features=XSLT"]) as context:
+        for path in ("styled", "styled-sitemap.xml"):
+            Reader(context.new_page()).open(site / path, "2 of 2 URLs")
+
+
+def settles_on(reader, address, content_type):
+    expect(reader.page).to_have_url(address)
+    reader.page.wait_for_function("type => document.contentType === type", arg=content_type)
+    reader.page.wait_for_timeout(700)
+    assert reader.page.url == address
+
+
+@pytest.mark.parametrize("path", LEFT_ALONE)
+def test_what_is_no_sitemap_is_left_alone(reader, site, path):
+    reader.go(site.add(path, LEFT_ALONE[path][0]))
+    settles_on(reader, site.origin + path, LEFT_ALONE[path][1])
+
+
+def test_a_download_that_only_has_a_sitemaps_name_is_still_downloaded(reader, site):
+    site["/sitemap-tool.xml.gz"] = reply(gzip.compress(b"<tool/>"), type="application/gzip")
+    reader.go(site.add("/", page('<a href="/sitemap-tool.xml.gz">Tool</a>')))
+    with reader.page.expect_download() as started:
+        reader.page.get_by_role("link").click()
+    assert started.value.suggested_filename == "sitemap-tool.xml.gz"
+    expect(reader.page).to_have_url(site / "")
+
+
+@pytest.mark.parametrize("path", ["/sitemap.xml", "/pages.xml"])
+def test_back_reload_and_view_original(reader, site, path):
+    address = site.add(path, SITEMAP)
+    reader.go(site.add("/", page(f'<a href="{path}">Sitemap</a>')))
+    reader.page.get_by_role("link").click()
+    reader.shows("2 of 2")
+    reader.press("Copy address")
+    assert reader.clipboard() == address
+    site[path] = urlset(A)
+    reader.page.reload()
+    reader.shows("1 of 1")
+    reader.press("View original")
+    settles_on(reader, address, "application/xml")
+    reader.page.go_back()
+    reader.shows("1 of 1")
+    reader.page.go_back()
+    expect(reader.page).to_have_url(site / "")
+    reader.open(address, "1 of 1")
+
+
+def test_a_page_cannot_make_the_reader_load_an_address(reader, site, other):
+    link = f"{READER}?url={quote(other.add('/sitemap.xml', SITEMAP))}"
+    reader.go(site.add("/", page(f'<a href="{link}">Go</a><iframe src="{link}"></iframe>')))
+    reader.page.get_by_role("link").click()
+    reader.says("Load this sitemap?")
+    assert other.paths == []
+    reader.press("Load this address")
+    reader.shows("2 of 2")
+
+
+def test_with_automatic_opening_off_the_toolbar_button_opens_the_reader(reader, site):
+    reader.start()
+    reader.page.get_by_label("Open sitemaps automatically").uncheck()
+    try:
+        reader.page.wait_for_function(
+            "chrome.declarativeNetRequest.getEnabledRulesets().then((on) => !on.length)"
+        )
+        reader.go(site.add("/sitemap.xml", SITEMAP))
+        settles_on(reader, site / "sitemap.xml", "application/xml")
+        reader.press_toolbar_button()
+        reader.shows("2 of 2")
+    finally:
+        reader.worker().evaluate("chrome.storage.local.clear()")
+
+
+@pytest.mark.parametrize(
+    ("path", "answer"),
+    [("a", "Yes: this page is in {}/pages.xml"), ("b", "Not exactly"), ("c", "No: this page is in none")],
+)
+def test_on_an_ordinary_page_the_toolbar_button_finds_the_sitemaps(reader, site, path, answer):
+    site["/robots.txt"] = reply(b"sitemap: /i.xml", type="text/plain")
+    site["/i.xml"] = index(site.add("/pages.xml", urlset(site / "a", site / "b/")))
+    reader.go(site.add(f"/{path}", page()))
+    reader.says("Hello")
+    with reader.page.context.expect_page() as opened:
+        reader.press_toolbar_button()
+    found = Reader(opened.value)
+    found.press("Is this page in the sitemap?")
+    found.says(answer.format(site.origin))
+
+
+def test_the_start_page_takes_a_site_pasted_text_or_a_file(reader, site, tmp_path):
+    site["/wp-sitemap.xml"] = SITEMAP
+    reader.start()
+    reader.type("Sitemap URL or site", site.host)
+    reader.page.keyboard.press("Enter")
+    reader.press("Show all URLs")
+    reader.lists([A + "1", A + "2"])
+
+    reader.start()
+    reader.type("Or paste XML or a list of addresses", f"{A}pasted")
+    reader.press("Read pasted text")
+    assert reader.download("Export CSV")[0] == "sitemap.csv"
+
+    (tmp_path / "local.xml.gz").write_bytes(gzip.compress(index(site / "wp-sitemap.xml")))
+    reader.start()
+    site.requests.clear()
+    reader.page.get_by_label("Or open a file").set_input_files(tmp_path / "local.xml.gz")
+    reader.says("A local or pasted index has no site")
+    assert site.paths == []
+
+    drop = """text => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([text], "dropped.txt"));
+        dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    }"""
+    reader.page.evaluate(drop, A + "dropped")
+    reader.lists([A + "dropped"])
+    reader.page.evaluate(drop, "<!doctype html><title>Log in</title>")
+    expect(reader.page.get_by_role("alert")).to_contain_text("an HTML page titled “Log in”")
