@@ -18,6 +18,20 @@ def no_proxy():
         del os.environ[name]
 
 
+@pytest.fixture(scope="session", autouse=True)
+def snapshot_folder(tmp_path_factory):
+    """In place of the user's own, also for the browser's hosts."""
+    os.environ["SITEMAP_LENS_SNAPSHOTS"] = str(folder := tmp_path_factory.mktemp("snapshots"))
+    return folder
+
+
+@pytest.fixture
+def saved(snapshot_folder):
+    yield snapshot_folder
+    for path in snapshot_folder.iterdir():
+        path.unlink()
+
+
 @pytest.fixture(autouse=True)
 def names(monkeypatch):
     """A fake resolver: `names[host] = ip`. Any other name is unknown, and no look-up leaves the machine."""

@@ -83,7 +83,7 @@ def read(data):
 
 def run(*arguments, **options):
     done = subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, timeout=120, **options)
-    out, err = done.stdout.decode(), done.stderr.decode()
+    out, err = done.stdout.decode(errors="replace"), done.stderr.decode()
     assert "Traceback" not in err, err
     return SimpleNamespace(code=done.returncode, data=done.stdout, out=out, err=err, lines=out.splitlines())
 

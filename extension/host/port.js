@@ -1,7 +1,9 @@
 // The conversation with the host: requests with ids, progress, cancellation and one final reply each.
+import { translateReply } from "../reader/host-text.js";
+import { t } from "../reader/text.js";
 import { relay } from "./relay.js";
 
-/** @import { Calls, HostMessage, ProgressMessage } from "./protocol.js" */
+/** @import { Calls, Greeting, HostMessage, ProgressMessage } from "./protocol.js" */
 /** @typedef {ProgressMessage["progress"]} Progress */
 /** @typedef {{ signal?: AbortSignal, onProgress?: (progress: Progress, id: number) => void }} CallOptions */
 /** @typedef {"missing" | "forbidden" | "old" | "exited" | "broken"} Trouble */
@@ -45,11 +47,13 @@ export class Host {
   #lastId = 0;
   #open = true;
   #onTrouble;
+  /** @type {Greeting | null} */
+  greeting = null;
 
   /** @param {(trouble: Trouble, said: string) => void} onTrouble */
   constructor(onTrouble) {
     this.#onTrouble = onTrouble;
-    this.#port.onMessage.addListener((message) => this.#receive(message));
+    this.#port.onMessage.addListener((message) => this.#receive(translateReply(message)));
     this.#port.onDisconnect.addListener(() => {
       const said = chrome.runtime.lastError?.message ?? "";
       this.#fail(troubleFrom(said), said);
@@ -60,6 +64,7 @@ export class Host {
   async greet() {
     const greeting = await this.call("hello", { protocol: PROTOCOL }).catch(() => null);
     if (!(greeting && greeting.protocol >= PROTOCOL)) this.#fail("old", "");
+    this.greeting = greeting;
   }
 
   /**
@@ -73,6 +78,7 @@ export class Host {
     return new Promise((resolve, reject) => {
       if (!this.#open) throw new HostError("gone", "The host has stopped.");
       if (options.signal?.aborted) throw new HostError("cancelled", "Cancelled.");
+      if (this.greeting?.capabilities.includes(type) === false) throw new HostError("old", t("hostLacks"));
       const id = ++this.#lastId;
       this.#calls.set(id, { resolve, reject, ...options });
       options.signal?.addEventListener("abort", () => {

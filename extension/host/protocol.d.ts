@@ -39,6 +39,24 @@ export type Chunk = {
   rows: number;
 };
 
+export type Compare = {
+  id: number;
+  type: "compare";
+  old: Which | null;
+  new: Which | null;
+  map_hosts?: Array<string>;
+  strict?: boolean;
+  relay?: boolean;
+};
+
+export type Compared = {
+  old: Side;
+  new: Side;
+  counts: Record<string, number>;
+  compared: Array<string>;
+  hosts: Record<string, string>;
+};
+
 export type Convert = {
   id: number;
   type: "convert";
@@ -83,12 +101,14 @@ export type ExportRequest = {
   id: number;
   type: "export";
   view: number;
-  format: "txt" | "csv" | "tsv" | "json" | "jsonl";
-  items?: "images" | "alternates" | "videos" | null;
+  format: "txt" | "csv" | "tsv" | "json" | "jsonl" | "xlsx" | "parquet" | "xml";
+  items?: "images" | "alternates" | "videos" | "redirects" | null;
 };
 
 export type Exported = {
   rows: number;
+  suffix: string;
+  remarks: Array<string>;
 };
 
 export type FetchMessage = {
@@ -96,6 +116,18 @@ export type FetchMessage = {
   fetch: number;
   url: string;
   timeout: number;
+};
+
+export type FileReport = {
+  url: string;
+  kind: "urlset" | "index" | "text" | "feed" | "robots" | "table" | null;
+  state: "read" | "repaired" | "truncated" | "failed" | "skipped";
+  reason: string | null;
+  http_status: number | null;
+  entries: number;
+  fetched_at: string | null;
+  final_url: string | null;
+  repairs: Array<Repair>;
 };
 
 export type FileRow = {
@@ -136,6 +168,7 @@ export type Filters = {
   sort?: string | null;
   descending?: boolean;
   unique?: boolean;
+  change?: "added" | "absent" | "changed" | "unknown" | null;
 };
 
 export type FindingRow = {
@@ -208,6 +241,8 @@ export type LoadState = {
   revision: number;
   name: string;
   root: FileRow;
+  source: string;
+  snapshot: string | null;
   is_index: boolean;
   summary: string;
   urls: number;
@@ -245,11 +280,12 @@ export type MatchesRequest = {
 };
 
 export type Open = {
-  id: number;
-  type: "open";
   url?: string | null;
   site?: boolean | null;
   name?: string | null;
+  slot?: 0 | 1;
+  id: number;
+  type: "open";
   relay?: boolean;
 };
 
@@ -289,6 +325,11 @@ export type Relayed = {
   wanted: boolean;
 };
 
+export type Repair = {
+  line: number;
+  message: string;
+};
+
 export type ResultMessage = {
   type: "result";
   id: number;
@@ -307,6 +348,25 @@ export type Rows = {
   view: number;
   offset: number;
   limit: number;
+};
+
+export type SaveSnapshot = {
+  id: number;
+  type: "snapshot";
+  name?: string | null;
+};
+
+export type Saved = {
+  name: string;
+};
+
+export type SavedSnapshot = {
+  name: string;
+  source: string | null;
+  retrieved_at: string | null;
+  urls: number;
+  complete: boolean;
+  problem: string | null;
 };
 
 export type Section = {
@@ -335,6 +395,15 @@ export type Seek = {
   near?: string | null;
 };
 
+export type Side = {
+  source: string;
+  retrieved_at: string;
+  urls: number;
+  complete: boolean;
+  summary: string;
+  files: Array<FileReport>;
+};
+
 export type Sighting = {
   loc: string;
   sitemap: string;
@@ -343,6 +412,18 @@ export type Sighting = {
 
 export type Sightings = {
   rows: Array<Sighting>;
+};
+
+export type SnapshotList = {
+  rows: Array<SavedSnapshot>;
+};
+
+export type Snapshots = {
+  id: number;
+  type: "snapshots";
+  action?: "list" | "rename" | "delete";
+  name?: string;
+  new_name?: string;
 };
 
 export type SourcePlace = {
@@ -403,6 +484,10 @@ export type TableRow = {
   alternates: number;
   videos: number;
   sitemap: string | null;
+  sitemaps: Array<string> | null;
+  times_listed: number | null;
+  change: "added" | "absent" | "changed" | "unknown" | null;
+  values: Record<string, string | null> | null;
   status: string | null;
   redirect: string | null;
   noindex: boolean | null;
@@ -420,15 +505,24 @@ export type Upload = {
   type: "upload";
   data: string;
   first: boolean;
+  slot?: 0 | 1;
 };
 
 export type ViewRequest = {
   id: number;
   type: "view";
   own: boolean;
+  compared?: boolean;
   filters: Filters;
   offset?: number;
   limit?: number;
+};
+
+export type Which = {
+  url?: string | null;
+  site?: boolean | null;
+  name?: string | null;
+  slot?: 0 | 1;
 };
 
 export type Window = {
@@ -454,6 +548,7 @@ export type Calls = {
   ack: { request: Ack; result: Done };
   cancel: { request: CancelRequest; result: Done };
   check: { request: Check; result: Groups };
+  compare: { request: Compare; result: Compared };
   convert: { request: Convert; result: Done };
   details: { request: DetailsRequest; result: RowDetails };
   export: { request: ExportRequest; result: Exported };
@@ -469,6 +564,8 @@ export type Calls = {
   rows: { request: Rows; result: Window };
   sections: { request: SectionsRequest; result: SectionList };
   seek: { request: Seek; result: SourcePlace };
+  snapshot: { request: SaveSnapshot; result: Saved };
+  snapshots: { request: Snapshots; result: SnapshotList };
   source: { request: SourceRequest; result: SourceWindow };
   status: { request: StatusRequest; result: Checked };
   upload: { request: Upload; result: Done };

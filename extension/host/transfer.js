@@ -9,11 +9,12 @@ const UPLOAD_BYTES = 2 * 1024 * 1024;
  * @param {Host} host
  * @param {Blob} content
  * @param {AbortSignal} signal
+ * @param {0 | 1} [slot]
  */
-export async function upload(host, content, signal) {
+export async function upload(host, content, signal, slot = 0) {
   for (let start = 0; start === 0 || start < content.size; start += UPLOAD_BYTES) {
     const bytes = new Uint8Array(await content.slice(start, start + UPLOAD_BYTES).arrayBuffer());
-    await host.call("upload", { data: toBase64(bytes), first: start === 0 }, { signal });
+    await host.call("upload", { data: toBase64(bytes), first: start === 0, slot }, { signal });
   }
 }
 
@@ -32,6 +33,7 @@ export async function receive(host, call, onRows) {
   whole.catch(() => {});
   try {
     const result = await call((progress, id) => {
+      if (progress.event === "count") onRows(progress.done);
       if (progress.event !== "chunk") return;
       onRows(progress.rows);
       writer.write(fromBase64(progress.data)).then(

@@ -2,6 +2,9 @@
 
 /** @typedef {{ url: string, site?: boolean, page?: string }} Target `page` is where the user came from. */
 
+/** Stands before a snapshot's name, where an address would be. */
+export const SAVED = "snapshot:";
+
 /** @param {string} url */
 export function withoutCredentials(url) {
   const parsed = URL.parse(url);

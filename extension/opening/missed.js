@@ -1,7 +1,7 @@
 // Catches the sitemaps that no content script sees and no rule names: XML with a stylesheet or a broken
 // start, and downloads, at addresses that do not say "sitemap".
 import { approve } from "./approval.js";
-import { usePass } from "./original.js";
+import { reloadAsText, usePass } from "./original.js";
 import { autoOpens } from "./settings.js";
 import { isSitemap } from "./sniff.js";
 
@@ -54,13 +54,7 @@ async function navigate(tab, url) {
  * @param {string} url
  */
 async function replace(tab, url) {
-  if ((await chrome.tabs.get(tab)).url !== url) return;
-  await chrome.scripting.executeScript({
-    target: { tabId: tab },
-    injectImmediately: true,
-    func: (/** @type {string} */ reader) => location.replace(reader),
-    args: [await approve(tab, { url, site: false })],
-  });
+  if ((await chrome.tabs.get(tab)).url === url) await reloadAsText(tab);
 }
 
 /** `sitemap-lens open` starts the browser on an address, which may load before the extension does. */

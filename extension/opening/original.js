@@ -1,4 +1,5 @@
-// Lets one navigation of a tab through as the server sent it: for "View original" and for false matches.
+// Rules for one navigation of one tab, mostly to let it through as the server sent it: for "View original"
+// and for false matches.
 
 /**
  * @typedef {object} Pass
@@ -28,21 +29,41 @@ async function write(tab, changes) {
 
 /**
  * @param {number} tab
+ * @param {chrome.declarativeNetRequest.RuleAction} action
  * @param {boolean} download
  */
-export async function letThrough(tab, download) {
+async function onNextResponse(tab, action, download) {
   await write(tab, { download });
   await chrome.declarativeNetRequest.updateSessionRules({
     removeRuleIds: [tab],
     addRules: [
-      {
-        id: tab,
-        priority: 100,
-        action: { type: "allow" },
-        condition: { tabIds: [tab], resourceTypes: ["main_frame"] },
-      },
+      { id: tab, priority: 100, action, condition: { tabIds: [tab], resourceTypes: ["main_frame"] } },
     ],
   });
+}
+
+/**
+ * @param {number} tab
+ * @param {boolean} download
+ */
+export function letThrough(tab, download) {
+  return onNextResponse(tab, { type: "allow" }, download);
+}
+
+/**
+ * Loads the tab again as text, which detect.js can see. No script runs in XML that is broken from its
+ * start, and `tabs.update` would trap the Back button.
+ * @param {number} tab
+ */
+export async function reloadAsText(tab) {
+  const asText = /** @type {const} */ ({
+    header: "content-type",
+    operation: "set",
+    value: "text/x-sitemap-lens",
+  });
+  await write(tab, { url: "" });
+  await onNextResponse(tab, { type: "modifyHeaders", responseHeaders: [asText] }, false);
+  await chrome.tabs.reload(tab);
 }
 
 /** @param {number} tab */
@@ -67,7 +88,7 @@ export async function wantsOriginal(tab, url, revisit) {
  * Call when a response arrives in the tab.
  * @param {number} tab
  * @param {string} url
- * @returns {Promise<boolean>} whether it was let through
+ * @returns {Promise<boolean>} whether a rule for this tab applied to it
  */
 export async function usePass(tab, url) {
   if ((await chrome.declarativeNetRequest.getSessionRules()).every((rule) => rule.id !== tab)) return false;

@@ -63,3 +63,72 @@ export function link(url) {
 export function fileName(url) {
   return url.replace(/^https?:\/\/[^/]+\/(?=.)/i, "");
 }
+
+/**
+ * @param {string} label
+ * @param {boolean | Promise<boolean>} checked
+ * @param {(checked: boolean) => unknown} onChange
+ */
+export function checkbox(label, checked, onChange) {
+  const box = h("input", { type: "checkbox", onchange: () => void onChange(box.checked) });
+  Promise.resolve(checked).then((value) => {
+    box.checked = value;
+  });
+  return h("label", { className: "switch" }, box, label);
+}
+
+/**
+ * A button and the list that drops down from it.
+ * @param {string} label
+ * @param {() => Child[]} items asked for each time that it opens
+ */
+export function menu(label, items) {
+  const list = h("div", { popover: "auto", className: "menu" });
+  const opener = h("button", { type: "button", className: "more", popoverTargetElement: list }, label);
+  list.onbeforetoggle = (event) => {
+    if (event.newState !== "open") return;
+    const { bottom, right } = opener.getBoundingClientRect();
+    list.style.inset = `${bottom + 4}px ${Math.max(Math.min(innerWidth - right, innerWidth - 320), 4)}px auto auto`;
+    list.style.maxHeight = `${innerHeight - bottom - 12}px`;
+    fill(list, ...items());
+  };
+  list.onclick = (event) => {
+    if (event.target instanceof HTMLButtonElement) list.hidePopover();
+  };
+  return [opener, list];
+}
+
+/**
+ * @param {() => unknown} submit
+ * @param {Child[]} children
+ */
+export function form(submit, ...children) {
+  const onsubmit = (/** @type {SubmitEvent} */ event) => {
+    event.preventDefault();
+    submit();
+  };
+  return h("form", { onsubmit }, ...children);
+}
+
+/**
+ * A modal form that closes when it is submitted or cancelled.
+ * @param {{ title: string, confirm: string, cancel: string }} labels
+ * @param {() => unknown} submit
+ * @param {Child[]} content
+ */
+export function ask({ title, confirm, cancel }, submit, ...content) {
+  const dialog = h("dialog", { ariaLabel: title, onclose: () => dialog.remove() });
+  const close = () => dialog.close();
+  const actions = h(
+    "div",
+    { className: "actions" },
+    h("button", { className: "primary" }, confirm),
+    button(cancel, close),
+  );
+  const accept = () => {
+    close();
+    submit();
+  };
+  document.body.append(fill(dialog, form(accept, h("h2", {}, title), ...content, actions)));
+  dialog.showModal();
+}

@@ -9,7 +9,8 @@ import { workspace } from "../views/workspace.js";
 import { fileName, fill, h } from "./dom.js";
 import { Model } from "./model.js";
 import { notices } from "./notices.js";
-import { t } from "./text.js";
+import { resume } from "./resume.js";
+import { LANGUAGE, t } from "./text.js";
 
 /** @import { Target } from "../opening/approval.js" */
 /** @import { Local } from "../views/start.js" */
@@ -52,7 +53,7 @@ async function read(source) {
     }
     const model = new Model(own, state);
     show(source, workspace(model, "url" in source ? source.page : undefined), model);
-    await model.refresh(false);
+    await ("url" in source ? resume(model) : model.refresh(false));
   } catch (error) {
     if (error instanceof HostError) {
       if (error.code !== "gone") show(source, failedScreen(source, error.message, error.code, retry));
@@ -70,13 +71,14 @@ function readLocal(source) {
   return read(source);
 }
 
+document.documentElement.lang = LANGUAGE;
 acceptDrops(readLocal);
 // A page from the back-forward cache has lost its port.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 const url = withoutCredentials(new URLSearchParams(location.search).get("url") ?? "");
 const approved = url && (await takeApproval(url));
-if (approved) read(approved);
+if (approved) read({ url: approved.url, site: approved.site, page: approved.page });
 else if (!url) show(null, startScreen(readLocal));
 else {
   const confirm = () => {

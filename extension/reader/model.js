@@ -3,8 +3,9 @@ import { complain } from "./notices.js";
 import { PAGE } from "./row-cache.js";
 
 /** @import { Host } from "../host/port.js" */
-/** @import { Filters, Groups, Load, LoadState, Table } from "../host/protocol.js" */
-/** @typedef {"table" | "files" | "findings" | "overview" | "source"} Tab */
+/** @import { Compared, Filters, Groups, Load, LoadState, Table } from "../host/protocol.js" */
+/** @typedef {"table" | "files" | "findings" | "overview" | "source" | "snapshots" | "compare"} Tab */
+/** @typedef {Omit<Load, "id" | "type">} WhatToLoad */
 /** @typedef {{ file: number, line: number, near?: string | null }} Place */
 
 /**
@@ -17,6 +18,7 @@ import { PAGE } from "./row-cache.js";
  * @property {number} details the id of a row
  * @property {number | null} moved the id of the row that the keyboard has reached
  * @property {string} rule
+ * @property {string} compare the name of a snapshot to compare with
  */
 
 export class Model {
@@ -28,8 +30,10 @@ export class Model {
   loading = null;
   /** @type {Set<number>} the files ticked in an index */
   ticked = new Set();
-  /** Whether the user has asked for children at all. */
-  walked = false;
+  /** @type {WhatToLoad[]} what the user has asked for */
+  loads = [];
+  /** @type {Compared | null} while it is set, the table shows this comparison */
+  comparison = null;
   /** Where the table is scrolled to, so that a refresh can bring those rows along. */
   firstRow = () => 0;
   /** Settles when no load is running or waiting. */
@@ -50,7 +54,7 @@ export class Model {
     this.host = host;
     this.state = state;
     /** The table shows the source's own entries, not the pages of all files. */
-    this.own = state.is_index;
+    this.own = state.is_index && !state.snapshot;
   }
 
   /**
@@ -71,8 +75,14 @@ export class Model {
     this.#events.dispatchEvent(new CustomEvent(name, { detail }));
   }
 
+  /** Whether children have been asked for at all. A snapshot comes with its own. */
+  get walked() {
+    return this.loads.length > 0 || this.state.snapshot !== null;
+  }
+
   /** Whether rows that belong in the table are missing from it. */
   get incomplete() {
+    if (this.comparison) return !(this.comparison.old.complete && this.comparison.new.complete);
     const { root, gaps, unloaded, pending } = this.state;
     return this.own ? ["truncated", "failed"].includes(root.state) : gaps + unloaded + pending > 0;
   }
@@ -94,6 +104,14 @@ export class Model {
     return this.filter(changes);
   }
 
+  /** @param {Compared | null} comparison */
+  showChanges(comparison) {
+    if (!comparison && !this.comparison) return;
+    this.comparison = comparison;
+    this.emit("state");
+    this.filter({ change: null, sort: null });
+  }
+
   showIndex() {
     this.own = true;
     this.emit("state");
@@ -109,6 +127,7 @@ export class Model {
       section: null,
       rule: null,
       status: null,
+      change: null,
       ...more,
     });
   }
@@ -123,7 +142,14 @@ export class Model {
     this.#query = query;
     this.#outdated = false;
     const offset = stay ? Math.max(this.firstRow() - 20, 0) : 0;
-    const request = { own: this.own, filters: this.filters, offset, limit: PAGE };
+    const compared = this.comparison !== null;
+    // A filter that does not apply waits for the table to which it does.
+    const filters = {
+      ...this.filters,
+      ...(compared || this.own ? { rule: null, status: null, unique: false } : {}),
+    };
+    if (filters.sort === "times_listed" && !filters.unique) filters.sort = null;
+    const request = { own: this.own, compared, filters, offset, limit: PAGE };
     this.#settled = this.host
       .call("view", request, { signal: query.signal })
       .then((table) => {
@@ -163,10 +189,10 @@ export class Model {
 
   /**
    * One load runs at a time; a further one waits for it.
-   * @param {Omit<Load, "id" | "type">} [what] by default, all that is not loaded yet
+   * @param {WhatToLoad} [what] by default, all that is not loaded yet
    */
   load(what = {}) {
-    this.walked = true;
+    this.loads.push(what);
     this.loaded = this.loaded.then(async () => {
       this.loading = new AbortController();
       this.emit("state");
@@ -180,6 +206,11 @@ export class Model {
       this.#take(state ?? this.state);
     });
     return this.loaded;
+  }
+
+  /** For work on all URLs: loads an index's children, unless the user has chosen among them. */
+  whole() {
+    return this.walked || !this.state.is_index ? this.loaded : this.load();
   }
 
   /** Audits the files loaded so far, once for each state of them. */

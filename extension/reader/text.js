@@ -1,10 +1,41 @@
-// Every string on the page comes from the locale file.
-import messages from "../locales/en/messages.json" with { type: "json" };
+// Every string on the page comes from the locale files.
+import english from "../locales/en/messages.json" with { type: "json" };
 
-/** @typedef {keyof typeof messages} Key */
+/** @typedef {keyof typeof english} Key */
 /** @typedef {{ [K in Key]: K extends `${infer Stem}_one` ? Stem : never }[Key]} PluralKey */
 
-const LANGUAGE = "en";
+const FOLDERS = new Map([
+  ["fr", "fr"],
+  ["ru", "ru"],
+  ["zh-Hans", "zh_CN"],
+]);
+
+/** @param {string} tag */
+function folderOf(tag) {
+  const { language, script } = new Intl.Locale(tag).maximize();
+  return FOLDERS.get(language) ?? FOLDERS.get(`${language}-${script}`);
+}
+
+// The language of the browser's own menus, or else the first one that the user prefers for pages.
+export const LANGUAGE = [chrome.i18n.getUILanguage(), navigator.language].find(folderOf) ?? "en";
+
+/**
+ * @param {string} name
+ * @returns {Promise<any>} the file of that name in the language's folder; nothing for English
+ */
+export async function localeFile(name) {
+  const folder = folderOf(LANGUAGE);
+  return folder
+    ? (await import(`../locales/${folder}/${name}.json`, { with: { type: "json" } })).default
+    : {};
+}
+
+/** @type {Record<string, { message: string }>} */
+const messages = { ...english, ...(await localeFile("messages")) };
+const times = new Intl.DateTimeFormat(LANGUAGE === "en" ? undefined : LANGUAGE, {
+  dateStyle: "medium",
+  timeStyle: "medium",
+});
 const numbers = new Intl.NumberFormat(LANGUAGE);
 const plurals = new Intl.PluralRules(LANGUAGE);
 
@@ -13,22 +44,28 @@ export function number(value) {
   return numbers.format(value);
 }
 
+/** @param {string} instant in ISO 8601 */
+export function time(instant) {
+  return times.format(new Date(instant));
+}
+
 /**
  * @param {Key} key
  * @param {Array<string | number>} values
  */
 export function t(key, ...values) {
-  return messages[key].message.replace(/\$(\d)/g, (_, place) => {
+  return (messages[key]?.message ?? key).replace(/\$(\d)/g, (_, place) => {
     const value = values[place - 1] ?? "";
     return typeof value === "number" ? number(value) : value;
   });
 }
 
 /**
- * The last value decides between singular and plural.
+ * The last value decides the plural form.
  * @param {PluralKey} stem
  * @param {number[]} values
  */
 export function counted(stem, ...values) {
-  return t(`${stem}_${plurals.select(values.at(-1) ?? 0) === "one" ? "one" : "other"}`, ...values);
+  const form = `${stem}_${plurals.select(values.at(-1) ?? 0)}`;
+  return t(form in messages ? /** @type {Key} */ (form) : `${stem}_other`, ...values);
 }

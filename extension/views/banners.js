@@ -1,6 +1,6 @@
 // Says what is missing from the table, what was repaired, and what the browser fetched.
 import { button, fill, h } from "../reader/dom.js";
-import { counted, t } from "../reader/text.js";
+import { counted, t, time } from "../reader/text.js";
 
 /** @import { Child } from "../reader/dom.js" */
 /** @import { Model } from "../reader/model.js" */
@@ -21,11 +21,19 @@ export function banner(tone, text, ...actions) {
 }
 
 /** @param {Model} model */
+function mismatch({ host }) {
+  const [ours, theirs = ours] = [chrome.runtime.getManifest().version, host.greeting?.version];
+  const order = ours.localeCompare(theirs, "en", { numeric: true });
+  return order !== 0 && banner("note", t(order > 0 ? "hostOlder" : "hostNewer", ours, theirs));
+}
+
+/** @param {Model} model */
 export function banners(model) {
   const list = h("div", { className: "banners", ariaLive: "polite" });
   model.on("state", () => {
     const { root, summary, gaps, unloaded, retryable, repaired, remarks, via_browser, blocked_hosts, files } =
       model.state;
+    const { snapshot } = model.state;
     const settled = !model.loading;
     const rootIsGap = root.state === "truncated" || root.state === "failed";
     const hasGaps = settled && (rootIsGap || (model.walked && gaps + unloaded > 0));
@@ -39,11 +47,13 @@ export function banners(model) {
     const single = files === 1 ? root.reason : null;
     fill(
       list,
+      mismatch(model),
+      snapshot !== null && root.fetched_at && banner("note", t("snapshotTaken", time(root.fetched_at))),
       hasGaps &&
         banner(
           "warning",
           rootIsGap ? `${summary}. ${root.reason}` : summary,
-          rootIsGap && root.final_url && button(t("retry"), () => location.reload(), "small"),
+          rootIsGap && !snapshot && root.final_url && button(t("retry"), () => location.reload(), "small"),
           !rootIsGap && retryable > 0 && button(t("retry"), () => model.load({ retry: true }), "small"),
           unloaded > 0 && button(t("loadRest"), () => model.load(), "small"),
           host &&

@@ -1,8 +1,8 @@
-// The columns of the main table: those of pages, and those of an index's children.
+// The columns of the main table: those of pages, of a comparison, and of an index's children.
 import { goTo } from "../opening/approval.js";
 import { button, fileName, h, isWebAddress, link } from "../reader/dom.js";
 import { counted, number, t } from "../reader/text.js";
-import { remedy, severityMark, stateLabel } from "./labels.js";
+import { changeLabel, remedy, severityMark, stateLabel } from "./labels.js";
 
 /** @import { TableRow } from "../host/protocol.js" */
 /** @import { Column } from "../reader/grid.js" */
@@ -33,7 +33,7 @@ const lastmod = column("lastmod", "columnLastmod", 205, (row) => row.lastmod);
 function status({ status }) {
   if (status === null) return h("span", { className: "quiet" }, t("notChecked"));
   const tone = status.startsWith("2") ? "fine" : status.startsWith("3") ? "warning" : "error";
-  return h("span", { className: `sign ${tone}` }, status);
+  return h("span", { className: `sign ${tone}` }, status.replace(/^failed/, t("stateFailed")));
 }
 
 /**
@@ -47,8 +47,14 @@ function relative(url, page) {
   return Object.assign(link(url), { textContent: shown, title: url });
 }
 
+/** @param {string[]} urls */
+function fileNames(urls) {
+  return h("span", { title: urls.join("\n") }, urls.map(fileName).join(", "));
+}
+
 export const PAGE_COLUMNS = [
   column("loc", "columnLoc", 400, address, { grow: 3 }),
+  column("times_listed", "columnTimes", 105, (row) => number(row.times_listed ?? 1), NUMERIC),
   column("status", "columnStatus", 110, status),
   column("redirect", "columnRedirect", 150, (row) => row.redirect && relative(row.redirect, row.loc), {
     grow: 1,
@@ -67,20 +73,47 @@ export const PAGE_COLUMNS = [
   column("images", "columnImages", 78, (row) => unlessNone(row.images), NUMERIC),
   column("alternates", "columnAlternates", 96, (row) => unlessNone(row.alternates), NUMERIC),
   column("videos", "columnVideos", 76, (row) => unlessNone(row.videos), NUMERIC),
-  column(
-    "sitemap",
-    "columnSitemap",
-    175,
-    ({ sitemap }) => sitemap && h("span", { title: sitemap }, fileName(sitemap)),
-    { grow: 1 },
-  ),
+  column("sitemap", "columnSitemap", 175, ({ sitemap, sitemaps }) => fileNames(sitemaps ?? [sitemap ?? ""]), {
+    grow: 1,
+  }),
+];
+
+/**
+ * The old value and the new, or the one that there is.
+ * @param {string} field
+ * @param {Key} label
+ * @param {number} width
+ */
+function oldAndNew(field, label, width) {
+  /** @param {TableRow} row */
+  const draw = ({ change, values }) => {
+    const [before, after] = ["old", "new"].map((side) => values?.[`${side}_${field}`] ?? "");
+    const shown = (value = "") =>
+      field === "sitemap" ? fileNames([value]) : value === "0" && field !== "priority" ? "" : value;
+    if (change !== "changed" || before === after)
+      return h("span", { className: "quiet" }, shown(after || before));
+    return [shown(before) || "–", " → ", h("strong", {}, shown(after) || "–")];
+  };
+  return column(`new_${field}`, label, width, draw, field === "lastmod" ? { grow: 2 } : {});
+}
+
+export const CHANGE_COLUMNS = [
+  column("change", "columnChange", 205, ({ change }) => change && changeLabel(change)),
+  column("loc", "columnLoc", 330, address, { grow: 3 }),
+  oldAndNew("lastmod", "columnLastmod", 205),
+  oldAndNew("changefreq", "columnChangefreq", 145),
+  oldAndNew("priority", "columnPriority", 90),
+  oldAndNew("images", "columnImages", 78),
+  oldAndNew("alternates", "columnAlternates", 96),
+  oldAndNew("videos", "columnVideos", 76),
+  oldAndNew("sitemap", "columnSitemap", 175),
 ];
 
 /** @param {Model} model */
 export function childColumns(model) {
   /** @param {TableRow} row */
   const tick = ({ child, loc }) => {
-    if (!child || child.state === "skipped") return null;
+    if (!child || child.state === "skipped" || model.state.snapshot) return null;
     const box = h("input", {
       type: "checkbox",
       checked: model.ticked.has(child.id),

@@ -112,7 +112,7 @@ export function detailsPanel(model) {
 
   model.on("details", (row) => show(row).catch(complain));
   model.on("moved", (row) => !panel.hidden && row !== null && show(row).catch(complain));
-  model.on("table", () => model.table?.listing && close());
+  model.on("table", () => (model.table?.listing || model.comparison) && close());
   addEventListener("keydown", (event) => event.key === "Escape" && close());
   return panel;
 }

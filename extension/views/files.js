@@ -1,16 +1,13 @@
 // Every file met: its state, reason, status and retrieval time.
-import { button, fill, h, link } from "../reader/dom.js";
+import { button, checkbox, fill, h, link } from "../reader/dom.js";
 import { Grid } from "../reader/grid.js";
 import { complain } from "../reader/notices.js";
 import { PAGE } from "../reader/row-cache.js";
-import { number, t } from "../reader/text.js";
-import { checkbox } from "./header.js";
+import { number, t, time } from "../reader/text.js";
 import { remedy, stateLabel } from "./labels.js";
 
 /** @import { FileRow } from "../host/protocol.js" */
 /** @import { Model } from "../reader/model.js" */
-
-const times = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
 
 /** @param {Model} model */
 export function filesView(model) {
@@ -32,7 +29,7 @@ export function filesView(model) {
   grid.setColumns([
     { key: "url", label: t("columnFile"), width: 300, grow: 1, draw: (file) => link(file.url) },
     { key: "state", label: t("columnState"), width: 110, draw: stateLabel },
-    { key: "kind", label: t("columnKind"), width: 70, draw: (file) => file.kind },
+    { key: "kind", label: t("columnKind"), width: 90, draw: (file) => file.kind && t(`kind_${file.kind}`) },
     {
       key: "entries",
       label: t("columnEntries"),
@@ -51,7 +48,7 @@ export function filesView(model) {
       key: "fetched",
       label: t("columnFetched"),
       width: 185,
-      draw: (file) => file.fetched_at && times.format(new Date(file.fetched_at)),
+      draw: (file) => file.fetched_at && time(file.fetched_at),
     },
     { key: "action", label: t("columnAction"), width: 125, bare: true, draw: (file) => remedy(model, file) },
     {

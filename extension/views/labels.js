@@ -2,7 +2,7 @@
 import { button, h } from "../reader/dom.js";
 import { t } from "../reader/text.js";
 
-/** @import { FileRow, Group } from "../host/protocol.js" */
+/** @import { FileRow, Group, TableRow } from "../host/protocol.js" */
 /** @import { Model } from "../reader/model.js" */
 /** @import { Key } from "../reader/text.js" */
 
@@ -41,7 +41,13 @@ export function severityMark(severity) {
  * @param {FileRow} file
  */
 export function remedy(model, { id, state, cause, blocked_host }) {
+  if (model.state.snapshot) return null;
   if (blocked_host) return button(t("allowHost"), () => model.load({ allow_host: blocked_host }), "small");
   const again = id > 0 && (state === "failed" || state === "truncated" || cause === "cancelled");
   return again && button(t("retry"), () => model.load({ files: [id] }), "small");
+}
+
+/** @param {NonNullable<TableRow["change"]>} change */
+export function changeLabel(change) {
+  return h("span", { className: `sign ${change}` }, t(`change_${change}`));
 }

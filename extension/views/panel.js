@@ -7,13 +7,22 @@ import { t } from "../reader/text.js";
 /** @import { Model, Tab } from "../reader/model.js" */
 
 /**
+ * @param {string} label
+ * @param {Child[]} children
+ */
+export function panelElement(label, ...children) {
+  // It may scroll, which must work by keyboard too.
+  return h("aside", { className: "panel", ariaLabel: label, tabIndex: 0 }, ...children);
+}
+
+/**
  * @param {Model} model
  * @param {Tab} tab
  * @param {string} label
  * @param {() => Promise<Child[]>} content
  */
 export function sidePanel(model, tab, label, content) {
-  const panel = h("aside", { className: "panel", ariaLabel: label });
+  const panel = panelElement(label);
   let shown = false;
   let revision = -1;
   async function refresh() {

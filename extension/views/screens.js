@@ -77,7 +77,7 @@ export function troubleScreen(trouble, said, retry) {
   const advice = {
     missing: ["hostMissing", "hostLead", "sitemap-lens install"],
     forbidden: ["hostForbidden", "hostLead", `sitemap-lens install --extension-id ${chrome.runtime.id}`],
-    old: ["hostOld", "hostOldLead", "python3 -m pip install --upgrade . && sitemap-lens install"],
+    old: ["hostOld", "hostOldLead", "git pull && python3 -m pip install --upgrade ."],
     exited: ["hostExited", "hostExitedLead", "sitemap-lens doctor"],
     broken: ["hostBroken", "hostExitedLead", "sitemap-lens doctor"],
   };

@@ -1,10 +1,11 @@
 // The start page: an address or a site, pasted text, or a file.
 import { goTo } from "../opening/approval.js";
-import { h } from "../reader/dom.js";
+import { form, h } from "../reader/dom.js";
 import { notify } from "../reader/notices.js";
 import { t } from "../reader/text.js";
 import { autoOpenSwitch } from "./header.js";
 import { screen } from "./screens.js";
+import { savedSnapshots } from "./snapshots.js";
 
 /** @typedef {{ label: string, name: string, content: Blob }} Local */
 
@@ -17,7 +18,8 @@ const MAX_SHOWN_PASTE = 200_000;
  * @param {(source: Local) => unknown} read
  */
 function openFile(file, read) {
-  if (file && file.size > MAX_BYTES) notify(t("fileTooLarge", file.name), "error");
+  if (file && file.size > MAX_BYTES && !file.name.endsWith(".sitemaplens"))
+    notify(t("fileTooLarge", file.name), "error");
   else if (file) read({ label: file.name, name: file.name, content: file });
 }
 
@@ -40,12 +42,8 @@ export function acceptDrops(read) {
  * @param {string} action
  * @param {() => unknown} submit
  */
-function form(field, label, action, submit) {
-  const onsubmit = (/** @type {SubmitEvent} */ event) => {
-    event.preventDefault();
-    submit();
-  };
-  return h("form", { onsubmit }, h("label", {}, label, field), h("button", {}, action));
+function oneField(field, label, action, submit) {
+  return form(submit, h("label", {}, label, field), h("button", {}, action));
 }
 
 /** @param {(source: Local) => unknown} read */
@@ -66,15 +64,18 @@ export function startScreen(read) {
     readPasted(text);
   };
   const file = h("input", { type: "file", onchange: () => openFile(file.files?.[0], read) });
-  const addressForm = form(address, t("startAddress"), t("open"), () => goTo({ url: address.value.trim() }));
+  const addressForm = oneField(address, t("startAddress"), t("open"), () =>
+    goTo({ url: address.value.trim() }),
+  );
   addressForm.querySelector("button")?.classList.add("primary");
   return screen(
     t("startTitle"),
     h("p", {}, t("startLead")),
     addressForm,
-    form(pasted, t("startPaste"), t("readPasted"), () => readPasted(pasted.value)),
+    oneField(pasted, t("startPaste"), t("readPasted"), () => readPasted(pasted.value)),
     h("label", {}, t("startFile"), file),
     h("p", { className: "quiet" }, t("startDrop")),
     autoOpenSwitch(),
+    savedSnapshots(),
   );
 }

@@ -1,5 +1,5 @@
 // The status check. It starts only from its dialog, where the user sees the limit first.
-import { button, fill, h } from "../reader/dom.js";
+import { ask, button, h } from "../reader/dom.js";
 import { notify, task } from "../reader/notices.js";
 import { counted, t } from "../reader/text.js";
 
@@ -55,7 +55,7 @@ function check(model, limit, sample) {
  * @param {Model} model
  * @param {Table} table
  */
-function ask(model, table) {
+function offer(model, table) {
   const limit = h("input", {
     type: "number",
     min: "1",
@@ -64,11 +64,9 @@ function ask(model, table) {
     value: String(DEFAULT_LIMIT),
   });
   const sample = h("input", { type: "radio", name: "which" });
-  const dialog = h("dialog", { ariaLabel: t("statusTitle"), onclose: () => dialog.remove() });
-  const form = h(
-    "form",
-    { method: "dialog", onsubmit: () => void check(model, limit.valueAsNumber, sample.checked) },
-    h("h2", {}, t("statusTitle")),
+  ask(
+    { title: t("statusTitle"), confirm: t("statusStart"), cancel: t("cancel") },
+    () => check(model, limit.valueAsNumber, sample.checked),
     h("p", {}, t("statusLead")),
     h(
       "p",
@@ -84,20 +82,12 @@ function ask(model, table) {
       t("statusFirst"),
     ),
     h("label", { className: "switch" }, sample, t("statusSample")),
-    h(
-      "div",
-      { className: "actions" },
-      h("button", { className: "primary" }, t("statusStart")),
-      button(t("cancel"), () => dialog.close()),
-    ),
   );
-  document.body.append(fill(dialog, form));
-  dialog.showModal();
 }
 
 /** @param {Model} model */
 export function statusControls(model) {
-  const start = button(t("checkStatus"), () => model.table && ask(model, model.table), "small");
+  const start = button(t("checkStatus"), () => model.table && offer(model, model.table), "small");
   const filter = h(
     "select",
     { ariaLabel: t("statusFilter"), hidden: true },
@@ -105,7 +95,7 @@ export function statusControls(model) {
   );
   filter.onchange = () => model.filter({ status: CHOICES[filter.selectedIndex]?.[0] });
   model.on("table", () => {
-    start.hidden = model.table?.listing !== false;
+    start.hidden = model.table?.listing !== false || model.comparison !== null;
     start.disabled = !model.table?.shown;
     filter.hidden = !model.table?.columns.includes("status");
     filter.selectedIndex = CHOICES.findIndex(([status]) => status === (model.filters.status ?? null));

@@ -3,7 +3,7 @@ import { goTo } from "../opening/approval.js";
 import { button, fill, h, isWebAddress } from "../reader/dom.js";
 import { Grid } from "../reader/grid.js";
 import { t } from "../reader/text.js";
-import { childColumns, PAGE_COLUMNS } from "./columns.js";
+import { CHANGE_COLUMNS, childColumns, PAGE_COLUMNS } from "./columns.js";
 
 /** @import { Table, TableRow } from "../host/protocol.js" */
 /** @import { Model } from "../reader/model.js" */
@@ -14,6 +14,7 @@ import { childColumns, PAGE_COLUMNS } from "./columns.js";
  */
 function whyEmpty(model, table) {
   if (table.total) return [h("p", {}, t("noMatch")), button(t("clearFilters"), () => model.clearFilters())];
+  if (model.comparison) return [h("p", {}, t("noChanges"))];
   if (model.loading) return [h("p", {}, t("noRowsYet"))];
   return [h("p", {}, t(model.state.is_index || model.incomplete ? "noRowsRead" : "noRows"))];
 }
@@ -32,10 +33,11 @@ export function tableView(model) {
         descending: sort === key && !descending,
       });
     },
-    onChoose({ id, child }) {
-      if (!child) model.emit("details", id);
+    onChoose({ id, child, change }) {
+      if (!child && !change) model.emit("details", id);
     },
-    onEnter({ id, child }) {
+    onEnter({ id, child, change }) {
+      if (change) return;
       if (!child) model.emit("details", id);
       else if (child.state !== "skipped" && isWebAddress(child.url)) goTo({ url: child.url, site: false });
     },
@@ -47,8 +49,9 @@ export function tableView(model) {
   model.on("table", ({ stay, offset }) => {
     const { table, host } = model;
     if (!table) return;
+    const offered = table.columns.includes("change") ? CHANGE_COLUMNS : PAGE_COLUMNS;
     grid.setColumns(
-      table.listing ? children : PAGE_COLUMNS.filter(({ key }) => table.columns.includes(key)),
+      table.listing ? children : offered.filter(({ key }) => table.columns.includes(key)),
       model.filters,
     );
     const fetch = async (/** @type {number} */ offset, /** @type {number} */ limit) =>

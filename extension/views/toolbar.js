@@ -1,7 +1,7 @@
 // The two filters and the three buttons, and chips for the filters that other views set.
-import { button, fill, h } from "../reader/dom.js";
+import { button, checkbox, fill, h } from "../reader/dom.js";
 import { t } from "../reader/text.js";
-import { copyUrls, exportRows } from "./exports.js";
+import { copyRows, exportRows, formatsMenu } from "./exports.js";
 import { statusControls } from "./status.js";
 
 /** @import { Filters } from "../host/protocol.js" */
@@ -29,15 +29,20 @@ export function toolbar(model) {
     if (text.value.toWellFormed() !== contains) text.value = contains;
     if (since.value !== (day ?? "")) since.value = day ?? "";
   });
+  const copy = button(t("copyUrls"), () => copyRows(model, "txt"));
+  text.ariaKeyShortcuts = "/ Control+F";
+  copy.ariaKeyShortcuts = "Alt+C";
   document.onkeydown = (event) => {
-    if (
-      event.key !== "/" ||
-      event.target instanceof HTMLInputElement ||
-      event.target instanceof HTMLTextAreaElement
-    )
-      return;
+    if (document.querySelector("dialog[open]")) return;
+    const typing = event.target instanceof HTMLInputElement && event.target.type !== "checkbox";
+    const command = event.ctrlKey || event.metaKey;
+    // The browser's own search would see only the rows on screen. Pressed again, it opens all the same.
+    const find = command && event.code === "KeyF" && event.target !== text;
+    if (find || (event.key === "/" && !typing)) text.select();
+    else if (event.altKey && !command && event.code === "KeyC") copy.click();
+    else return;
     event.preventDefault();
-    text.focus();
+    if (event.code !== "KeyC") text.focus();
   };
   return h(
     "div",
@@ -47,7 +52,8 @@ export function toolbar(model) {
     h("span", { className: "gap" }),
     button(t("exportCsv"), () => exportRows(model, "csv")),
     button(t("exportJson"), () => exportRows(model, "json")),
-    button(t("copyUrls"), () => copyUrls(model)),
+    copy,
+    ...formatsMenu(model),
   );
 }
 
@@ -64,14 +70,20 @@ export function chips(model) {
       { ariaLabel: t("removeFilter", label) },
     );
   model.on("filters", () => {
-    const { rule, section, until, unique } = model.filters;
+    const { rule, section, until, change } = model.filters;
     fill(
       list,
-      rule && chip(t("chipRule", rule), { rule: null }),
+      rule && !model.comparison && chip(t("chipRule", rule), { rule: null }),
       typeof section === "string" && chip(t("chipSection", section), { section: null }),
       until && chip(t("chipUntil", until), { until: null, since: null }),
-      unique && chip(t("chipUnique"), { unique: false }),
+      change && chip(t(`change_${change}`), { change: null }),
     );
   });
-  return h("div", { className: "extras" }, list, ...statusControls(model));
+  const merge = checkbox(t("merge"), false, (unique) => model.filter({ unique }));
+  merge.title = t("mergeHint");
+  model.on("table", () => {
+    merge.hidden = model.table?.listing !== false || model.comparison !== null;
+    Object.assign(merge.control ?? {}, { checked: model.filters.unique ?? false });
+  });
+  return h("div", { className: "extras" }, list, merge, ...statusControls(model));
 }

@@ -3,11 +3,13 @@ import { h } from "../reader/dom.js";
 import { counted, t } from "../reader/text.js";
 import { banners } from "./banners.js";
 import { childrenBar } from "./children.js";
+import { comparePanel } from "./compare.js";
 import { detailsPanel } from "./details.js";
 import { filesView } from "./files.js";
 import { findingsPanel } from "./findings.js";
 import { lookUpBar } from "./look-up.js";
 import { overviewPanel } from "./overview.js";
+import { snapshotsPanel } from "./snapshots.js";
 import { sourceView } from "./source.js";
 import { tableView } from "./table.js";
 import { chips, toolbar } from "./toolbar.js";
@@ -22,6 +24,8 @@ const TABS = [
   ["overview", "tabOverview"],
   ["files", "tabFiles"],
   ["source", "tabSource"],
+  ["snapshots", "tabSnapshots"],
+  ["compare", "tabCompare"],
 ];
 
 /** @param {Model} model */
@@ -53,7 +57,12 @@ function statusLine(model) {
   const draw = () => {
     const { table } = model;
     if (!table) return;
-    const parts = [counted(table.listing ? "shownSitemaps" : "shownUrls", table.shown, table.total)];
+    const unit = table.listing
+      ? "shownSitemaps"
+      : table.columns.includes("change")
+        ? "shownChanges"
+        : "shownUrls";
+    const parts = [counted(unit, table.shown, table.total)];
     if (table.undated) parts.push(t("undatedHidden", table.undated));
     line.textContent = parts.join(" · ");
   };
@@ -77,6 +86,8 @@ export function workspace(model, page) {
   const views = {
     findings: findingsPanel(model),
     overview: overviewPanel(model),
+    snapshots: snapshotsPanel(model),
+    compare: comparePanel(model),
     files: filesView(model),
     source: sourceView(model),
   };
@@ -85,12 +96,15 @@ export function workspace(model, page) {
     { className: "stage", role: "tabpanel" },
     views.findings,
     views.overview,
+    views.snapshots,
+    views.compare,
     table,
     details,
     views.files,
     views.source,
   );
   model.on("tab", (shown) => {
+    stage.ariaLabel = t(TABS.find(([name]) => name === shown)?.[1] ?? "tabTable");
     for (const [name, view] of Object.entries(views)) view.hidden = name !== shown;
     table.hidden = details.hidden = shown === "files" || shown === "source";
   });

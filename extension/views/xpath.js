@@ -1,6 +1,6 @@
 // The XPath box of the Source view, and its matches.
 import { isQuiet } from "../host/port.js";
-import { button, fill, h } from "../reader/dom.js";
+import { button, fill, form, h } from "../reader/dom.js";
 import { Grid } from "../reader/grid.js";
 import { counted, t } from "../reader/text.js";
 
@@ -82,15 +82,6 @@ export function xpathBox(model, currentFile) {
     }
   }
 
-  const form = h(
-    "form",
-    { className: "xpath" },
-    h("label", {}, t("xpath"), input),
-    h("button", {}, t("run")),
-  );
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    run(input.value);
-  };
-  return { form, results, clear };
+  const box = form(() => run(input.value), h("label", {}, t("xpath"), input), h("button", {}, t("run")));
+  return { form: Object.assign(box, { className: "xpath" }), results, clear };
 }

@@ -14,11 +14,12 @@ from .model import VERSION as __version__
 from .model import SitemapError, UsageError
 
 if TYPE_CHECKING:
-    from .api import Audit, Sitemap, load
+    from .api import Audit, Diff, Sitemap, load, snapshots
     from .results import Finding, NothingRead, Report, Row
 
 __all__ = [
     "Audit",
+    "Diff",
     "Finding",
     "NothingRead",
     "Report",
@@ -28,6 +29,7 @@ __all__ = [
     "UsageError",
     "__version__",
     "load",
+    "snapshots",
 ]
 
 

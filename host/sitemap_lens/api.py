@@ -5,44 +5,66 @@ import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from datetime import date
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Self, TypedDict, Unpack
+from typing import IO, TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
 from .cancel import Cancel
 from .export.cells import Items
 from .export.files import write_whole
 from .export.formats import format_of
 from .export.stream import Export, export_view
+from .handover.job import Job
+from .handover.output import Output
 from .loading.files import File
 from .loading.report import report, require_something
 from .loading.session import Session
 from .loading.source import interpret
-from .model import UsageError, excerpt
+from .model import Change, UsageError, excerpt
 from .net.fetch import Options
-from .results import Alternate, Details, Finding, Matches, Overview, Report, Row, Section, StatusSummary
+from .results import (
+    Alternate,
+    Details,
+    Finding,
+    Matches,
+    Overview,
+    Report,
+    Row,
+    SavedSnapshot,
+    Section,
+    StatusSummary,
+    Written,
+)
 from .store.query import Query, StatusFilter, parse_day, parse_sort
 from .store.view import View
 
 if TYPE_CHECKING:
     from .audit.findings import Findings
+    from .compare.changes import Comparison
 
 Target = str | os.PathLike[str] | IO[bytes]
 
 
-class Filters(TypedDict, total=False):
+class _RowFilters(TypedDict, total=False):
     """Which rows, in which order."""
 
     contains: str | None
     modified_since: str | date | None
     modified_until: str | date | None
     section: str | None
+    sort: str | None
+
+
+class Filters(_RowFilters, total=False):
     rule: str | None
     status: StatusFilter | None
-    sort: str | None
     unique: bool
 
 
-def to_query(filters: Filters) -> Query:
-    if unknown := set(filters) - set(Filters.__annotations__):
+class ChangeFilters(_RowFilters, total=False):
+    change: Change | None
+
+
+def to_query(filters: Mapping[str, Any]) -> Query:
+    if unknown := set(filters) - {*Filters.__annotations__, "change"}:
         raise TypeError(f"There is no filter {unknown.pop()!r}.")
     sort, descending = parse_sort(filters.get("sort"))
     section = filters.get("section")
@@ -56,6 +78,7 @@ def to_query(filters: Filters) -> Query:
         sort=sort,
         descending=descending,
         unique=filters.get("unique", False),
+        change=filters.get("change"),
     )
 
 
@@ -98,11 +121,61 @@ def load(
     return Sitemap(session, own=not follow)
 
 
+def snapshots() -> list[SavedSnapshot]:
+    """The snapshots in the shared folder, newest first. `load("snapshot:NAME")` opens one."""
+    from .loading import saved
+
+    return saved.snapshots()
+
+
 def _write(session: Session, target: Target, chunks: Iterable[bytes]) -> None:
     if isinstance(target, str | os.PathLike):
         write_whole(Path(target), chunks, session.database.workspace)
     else:
         target.writelines(chunks)
+
+
+def _export(job: Job, target: Target, format: str | None, bom: bool) -> Written:
+    if isinstance(target, str | os.PathLike):
+        Output(job, format or format_of(os.fspath(target)), bom=bom).write(Path(target))
+    else:
+        target.writelines(Output(job, format or "txt", bom=bom).chunks())
+    written = Written(job.rows)
+    written.left_out, written.remarks = job.left_out, tuple(job.remarks)
+    return written
+
+
+class Diff:
+    """The result of `Sitemap.diff`. It can be read until the new sitemap is closed."""
+
+    def __init__(self, session: Session, comparison: "Comparison") -> None:
+        self._session, self._comparison = session, comparison
+        self.counts, self.old, self.new = comparison.counts, comparison.old, comparison.new
+
+    def _view(self, filters: ChangeFilters) -> View:
+        from .compare.view import ChangeView
+
+        return ChangeView(self._comparison, to_query(filters))
+
+    def rows(self, **filters: Unpack[ChangeFilters]) -> Iterator[dict[str, Any]]:
+        """Each has `change` and `loc`, then old and new values, as in the JSON format."""
+        return _objects(export_view(self._view(filters), "jsonl", Cancel()))
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        return self.rows()
+
+    def export(
+        self,
+        target: Target,
+        format: str | None = None,
+        *,
+        bom: bool = True,
+        redirect_map: bool = False,
+        **filters: Unpack[ChangeFilters],
+    ) -> Written:
+        """With `redirect_map`, the absent rows as the column `from`, beside an empty `to`."""
+        job = Job(self._session, self._view(filters), Cancel(), "redirects" if redirect_map else None)
+        return _export(job, target, format, bom)
 
 
 class Audit:
@@ -164,7 +237,7 @@ class Sitemap:
         return self._session.view(query, own=self._own)
 
     def rows(self, **filters: Unpack[Filters]) -> Iterator[Row]:
-        return _rows(export_view(self._view(filters), "jsonl", Cancel()))
+        return map(_row, _objects(export_view(self._view(filters), "jsonl", Cancel())))
 
     def __iter__(self) -> Iterator[Row]:
         return self.rows()
@@ -183,14 +256,32 @@ class Sitemap:
         *,
         bom: bool = True,
         items: Items | None = None,
+        base_url: str | None = None,
         **filters: Unpack[Filters],
-    ) -> int:
-        """Write the rows, or one for each of their `items`, and return how many. A path gives the format."""
-        if format is None:
-            format = format_of(os.fspath(target)) if isinstance(target, str | os.PathLike) else "txt"
-        export = export_view(self._view(filters), format, Cancel(), bom=bom, items=items)
-        _write(self._session, target, export)
-        return export.rows
+    ) -> Written:
+        """Write the rows, or one for each of their `items`, and return how many. A path gives the format.
+
+        `base_url` is where the files of an `xml` export will be published.
+        """
+        return _export(
+            Job(self._session, self._view(filters), Cancel(), items, base_url=base_url), target, format, bom
+        )
+
+    def snapshot(self, path: str | os.PathLike[str] | None = None, *, name: str | None = None) -> Path:
+        """Save everything as one file that `load` opens offline: at `path`, or in the shared folder."""
+        from .loading.saved import save
+
+        return save(self._session, Cancel(), path=None if path is None else Path(path), name=name)
+
+    def diff(
+        self, new: "Sitemap", *, map_hosts: Mapping[str, str] | None = None, strict: bool = False
+    ) -> Diff:
+        """Compare this, as the old side, with `new`. `map_hosts` gives the new name of each old host."""
+        from .compare.changes import compare
+        from .compare.hosts import HostMap
+
+        theirs, hosts = new._session, HostMap(map_hosts or {})
+        return Diff(theirs, compare(self._session, theirs, theirs.database, hosts, Cancel(), strict=strict))
 
     def check(self, ignore: Collection[str] = ()) -> Audit:
         """Run the audit. Its only request is for robots.txt."""
@@ -259,10 +350,13 @@ class Sitemap:
         _write(self._session, target, convert(self._file(file), self._session.database.workspace, Cancel()))
 
 
-def _rows(export: Export) -> Iterator[Row]:
+def _objects(export: Export) -> Iterator[dict[str, Any]]:
     rest = b""
     for chunk in export:
         *lines, rest = (rest + chunk).split(b"\n")
-        for values in json.loads(b"[" + b",".join(lines) + b"]"):
-            values["alternates"] = [Alternate(**link) for link in values.get("alternates", ())]
-            yield Row(**values)
+        yield from json.loads(b"[" + b",".join(lines) + b"]")
+
+
+def _row(values: dict[str, Any]) -> Row:
+    values["alternates"] = [Alternate(**link) for link in values.get("alternates", ())]
+    return Row(**values)

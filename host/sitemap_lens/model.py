@@ -6,9 +6,12 @@ VERSION = "0.1.0"
 
 Kind = Literal["urlset", "index", "text", "feed", "robots", "table"]
 State = Literal["read", "repaired", "truncated", "failed", "skipped"]
+Change = Literal["added", "absent", "changed", "unknown"]
+FormatName = Literal["txt", "csv", "tsv", "json", "jsonl", "xlsx", "parquet", "xml"]
 Severity = Literal["error", "warning", "note"]
 
 MAX_FILE_BYTES = 256 * 1024 * 1024
+MAX_SNAPSHOT_BYTES = 64 * MAX_FILE_BYTES
 MAX_INDEX_DEPTH = 10
 MAX_FILES = 100_000
 MAX_REDIRECTS = 10

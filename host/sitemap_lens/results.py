@@ -26,6 +26,8 @@ class Row:
     videos: list[dict[str, Any]] = field(default_factory=list)
     news: dict[str, Any] | None = None
     sitemap: str | None = None
+    sitemaps: list[str] | None = None  # with `unique`, every file that lists it
+    times_listed: int | None = None
     status: int | str | None = None
     redirect: str | None = None
     noindex: bool | None = None
@@ -159,3 +161,32 @@ class StatusSummary:
     checked: int
     not_checked: int
     off_site: int  # rows that could not be chosen
+
+
+@dataclass(frozen=True)
+class SavedSnapshot:
+    name: str
+    source: str | None
+    retrieved_at: str | None
+    urls: int
+    complete: bool
+    problem: str | None  # why it cannot be opened
+
+
+@dataclass(frozen=True)
+class Side:
+    """The old or the new side of a comparison."""
+
+    source: str
+    retrieved_at: str
+    urls: int
+    complete: bool
+    summary: str
+    files: list[FileReport]
+
+
+class Written(int):
+    """How many rows an export holds. A sitemap must be valid, so that format may alter or drop some."""
+
+    left_out: int = 0
+    remarks: tuple[str, ...] = ()

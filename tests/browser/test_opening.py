@@ -38,8 +38,8 @@ SERVED = {
 }
 FEED = f"{DECLARATION}<rss><channel><title>Feed</title><item><link>{A}</link></item></channel></rss>".encode()
 LEFT_ALONE = {  # with the type that Chrome itself gives each
-    "/feed.xml": (reply(FEED), "text/plain"),
-    "/sitemap-feed.xml": (reply(FEED), "text/plain"),
+    "/feed.xml": (reply(FEED), "application/rss+xml"),
+    "/sitemap-feed.xml": (reply(FEED), "application/rss+xml"),
     "/sitemap.svg": (
         reply(b'<svg xmlns="http://www.w3.org/2000/svg"/>', type="image/svg+xml"),
         "image/svg+xml",
@@ -85,9 +85,9 @@ def test_a_download_that_only_has_a_sitemaps_name_is_still_downloaded(reader, si
     expect(reader.page).to_have_url(site / "")
 
 
-@pytest.mark.parametrize("path", ["/sitemap.xml", "/pages.xml"])
+@pytest.mark.parametrize("path", ["/sitemap.xml", "/pages.xml", "/blank-line.xml"])
 def test_back_reload_and_view_original(reader, site, path):
-    address = site.add(path, SITEMAP)
+    address = site.add(path, SERVED.get(path, SITEMAP))
     reader.go(site.add("/", page(f'<a href="{path}">Sitemap</a>')))
     reader.page.get_by_role("link").click()
     reader.shows("2 of 2")

@@ -70,7 +70,7 @@ def test_nothing_read_is_exit_code_1_and_leaves_the_output_alone(site, tmp_path)
     [
         ["--modified-since", "03/04/2026"],
         ["--sort", "size"],
-        ["-o", "out.xlsx"],
+        ["-o", "out.docx"],
         ["--header", "no colon"],
         ["--header", "X: a\r\nY: b"],
         ["--concurrency", "0"],

@@ -80,7 +80,11 @@ def leading_whitespace(context: Context) -> Iterator[Found]:
 @rule("not-utf-8", "error", "P", "Not UTF-8", "Write the file in UTF-8, and declare it as UTF-8.")
 def not_utf_8(context: Context) -> Iterator[Found]:
     for file, parsed in sitemaps(context):
-        if parsed.encoding.upper().replace("-", "") not in ("UTF8", "ASCII", "USASCII"):
+        if parsed.kind != "table" and parsed.encoding.upper().replace("-", "") not in (
+            "UTF8",
+            "ASCII",
+            "USASCII",
+        ):
             line = next((note.line for note in parsed.notes.items if note.code == "encoding"), 1)
             yield Found(file, f"It is written in, or declared as, {parsed.encoding}.", line)
 

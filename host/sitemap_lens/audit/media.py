@@ -14,7 +14,8 @@ from .rule import Context, Found, rule, select
 
 _RETIRED_IMAGE_TAGS = "['caption', 'title', 'geo_location', 'license']"
 _RETIRED_VIDEO_TAGS = ("category", "gallery_loc", "price", "tvshow")
-_NEWS_FIELDS = {
+MAX_NEWS = 1000
+NEWS_FIELDS = {
     "publication_name": "<news:name>",
     "publication_language": "<news:language>",
     "publication_date": "<news:publication_date>",
@@ -50,7 +51,7 @@ def invalid_image(context: Context) -> Iterator[Found | str]:
         yield select(context.pages, f"{images} > 1000", f"format('The page lists {{:,}} images.', {images})")
 
 
-def _video_faults(video: Details, page: str) -> Iterator[tuple[str, str]]:
+def video_faults(video: Details, page: str) -> Iterator[tuple[str, str]]:
     """Each fault's element and message."""
     for name in ("thumbnail_loc", "title", "description"):
         if not _first(video, name):
@@ -85,7 +86,7 @@ def _video_faults(video: Details, page: str) -> Iterator[tuple[str, str]]:
 def invalid_video(context: Context) -> Iterator[Found]:
     for file, row, loc, videos in _decoded(context, "videos"):
         for number, video in enumerate(videos):
-            for name, message in _video_faults(video, loc):
+            for name, message in video_faults(video, loc):
                 yield Found(file, message, None, row, f"video {number} {name}", loc)
 
 
@@ -100,9 +101,9 @@ def invalid_news(context: Context) -> Iterator[Found]:
     seen: Counter[File] = Counter()
     for file, row, loc, news in _decoded(context, "news"):
         seen[file] += 1
-        if seen[file] == 1001:
+        if seen[file] == MAX_NEWS + 1:
             yield Found(file, "The file has more than 1,000 news entries.", None, row, "news 0", loc)
-        if lacking := [tag for name, tag in _NEWS_FIELDS.items() if not _first(news, name)]:
+        if lacking := [tag for name, tag in NEWS_FIELDS.items() if not _first(news, name)]:
             yield Found(file, f"The news entry has no {' and no '.join(lacking)}.", None, row, "news 0", loc)
         if (date := _first(news, "publication_date")) and not is_w3c(date):
             message = f"The publication date {excerpt(date)} is not a valid W3C date."

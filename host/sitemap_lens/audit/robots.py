@@ -18,6 +18,8 @@ def read_robots(session: Session, cancel: Cancel) -> Robots | str:
     """The site's robots.txt, or why its rules cannot be run."""
     if not session.fetcher.site.starts:
         return "The robots.txt rules were not run: a local file has no site."
+    if session.source.snapshot is not None and not session.source.is_site:
+        return "The robots.txt rules were not run: a snapshot is checked offline."
     address = session.fetcher.site.starts[-1]
     file = session.root
     if not session.source.is_site:

@@ -3,7 +3,7 @@
 import click
 
 from ..model import VERSION, SitemapError, UsageError
-from . import check, examine, setup, urls
+from . import check, examine, inventory, setup, urls
 from .terminal import warn
 
 
@@ -12,7 +12,7 @@ from .terminal import warn
 def commands() -> None:
     """Every URL of a sitemap, exactly as written, or a plain statement of what is missing and why.
 
-    SOURCE is a sitemap's URL, a site (example.com), a file, or - for standard input.
+    SOURCE is a sitemap's URL, a site (example.com), a file, snapshot:NAME, or - for standard input.
 
     \b
     Exit codes: 0 complete, 1 nothing could be read, 2 wrong usage,
@@ -20,7 +20,7 @@ def commands() -> None:
     """
 
 
-for module in (urls, check, examine, setup):
+for module in (urls, check, examine, inventory, setup):
     for command in vars(module).values():
         if isinstance(command, click.Command):
             commands.add_command(command)

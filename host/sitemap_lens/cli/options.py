@@ -5,11 +5,11 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast, get_args
 
 import click
 
-from ..model import counted
+from ..model import FormatName, counted
 from .terminal import progress_bar, warn, write_lines
 
 if TYPE_CHECKING:
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Options = dict[str, Any]
-FORMATS = ("txt", "csv", "tsv", "json", "jsonl")
 FILE = click.Path(path_type=Path, readable=False)
 _FILTERS = ("contains", "modified_since", "modified_until", "section", "rule", "sort", "unique")
 _LISTED_GAPS = 20
@@ -43,8 +42,7 @@ def _path_or_none(context: click.Context, parameter: click.Parameter, path: Path
     return None if str(path) == "-" else path
 
 
-source_options = _together(
-    click.argument("source"),
+load_options = _together(
     click.option(
         "-o", "--output", type=FILE, callback=_path_or_none, help="Write to this file, once it is whole."
     ),
@@ -63,18 +61,24 @@ source_options = _together(
     click.option("--only", metavar="TEXT", help="Load only children whose address contains this."),
     click.option("--no-follow", is_flag=True, help="Load no children: an index gives its own entries."),
 )
-filter_options = _together(
+source_options = _together(click.argument("source"), load_options)
+row_filter_options = _together(
     click.option("--contains", metavar="TEXT", help="Keep addresses that contain this, in any case."),
     click.option("--modified-since", metavar="DATE", help="Keep rows dated on or after this day."),
     click.option("--modified-until", metavar="DATE", help="Keep rows dated on or before this day."),
     click.option("--section", metavar="HOST/PATH", help="Keep a section, like example.com/blog."),
-    click.option("--rule", metavar="ID", help="Keep rows that have a finding of this rule."),
     click.option("--sort", metavar="COLUMN[:desc]", help="Sort by loc, lastmod, priority or another column."),
-    click.option("--unique", is_flag=True, help="Keep only the first row of each address."),
+)
+filter_options = _together(
+    row_filter_options,
+    click.option("--rule", metavar="ID", help="Keep rows that have a finding of this rule."),
+    click.option("--unique", is_flag=True, help="Merge duplicates, naming every file and the count."),
 )
 format_options = _together(
     click.option(
-        "--format", type=click.Choice(FORMATS, case_sensitive=False), help="By default, -o decides."
+        "--format",
+        type=click.Choice(get_args(FormatName), case_sensitive=False),
+        help="By default, -o decides.",
     ),
     click.option("--no-bom", is_flag=True, help="Leave the byte-order mark out of CSV."),
 )
@@ -116,11 +120,11 @@ def loaded(options: Options) -> Iterator["Sitemap"]:
                 **{name: options[name] for name in names},
             )
     except NothingRead as failure:
-        _write_report(failure.report, options["report"])
+        write_report(failure.report, options["report"])
         raise
     with sitemap:
         yield sitemap
-    _write_report(sitemap.report, options["report"])
+    write_report(sitemap.report, options["report"])
     _warn_of_gaps(sitemap.report)
 
 
@@ -137,7 +141,7 @@ def as_json(value: object) -> str:
     return json.dumps(value, default=plain, ensure_ascii=False, indent=2)
 
 
-def _write_report(report: "Report", path: Path | None) -> None:
+def write_report(report: "Report", path: Path | None) -> None:
     if path:
         write_lines([as_json(report)], path)
 

@@ -47,9 +47,9 @@ def open_browser(
 ) -> None:
     """Open a browser with the extension on URL, or on a demo site."""
     from ..demo.server import demo_site
+    from ..folders import data_folder
     from ..install.browsers import find_browser
     from ..install.launch import run_browser
-    from ..install.places import data_folder
     from ..loading.source import from_address
 
     if url and "://" not in url.partition("?")[0]:

@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, cast
 
+from ..model import UsageError
+
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]|\r(?!\n|\Z)|\xc2[\x80-\x9f]")
 _BAR_DELAY = 0.3
@@ -42,8 +44,10 @@ class _TerminalOutput(io.RawIOBase):
 
 
 @contextmanager
-def output(path: Path | None) -> Iterator[Path | IO[bytes]]:
+def output(path: Path | None, format: str = "") -> Iterator[Path | IO[bytes]]:
     """The file to write, or standard output. A reader that leaves early, like `head`, is no error."""
+    if format in ("xlsx", "parquet") and not path and sys.stdout.isatty():
+        raise UsageError(f"A terminal cannot show {format}. Name a file to write, with -o.")
     try:
         yield path or (cast(IO[bytes], _TerminalOutput()) if sys.stdout.isatty() else sys.stdout.buffer)
         sys.stdout.flush()

@@ -23,12 +23,19 @@ if TYPE_CHECKING:
 _STATUSES = ("checked", "unchecked", "ok", "problem", "redirect", "error", "noindex", "canonical")
 
 
-def _export(sitemap: "Sitemap", options: Options, format: str, filters: "Filters") -> None:
-    with output(options["output"]) as target:
-        sitemap.export(target, format, bom=not options["no_bom"], items=options.get("items"), **filters)
+def _export(sitemap: "Sitemap", options: Options, format: str, filters: "Filters") -> int:
+    """Gives the exit code."""
+    from ..results import Written
+
+    written, more = Written(), {name: options.get(name) for name in ("items", "base_url")}
+    with output(options["output"], format) as target:
+        written = sitemap.export(target, format, bom=not options["no_bom"], **more, **filters)
+    for remark in written.remarks:
+        warn(f"Note: {remark}")
     dated = filters["modified_since"] or filters["modified_until"]
     if dated and (undated := sitemap.undated(**filters)):
         warn(f"Note: the date filter hides {counted(undated, 'undated row')}.")
+    return 3 if written.left_out else exit_code(sitemap)
 
 
 @click.command()
@@ -37,13 +44,13 @@ def _export(sitemap: "Sitemap", options: Options, format: str, filters: "Filters
 @click.option(
     "--items", type=click.Choice(["images", "alternates", "videos"]), help="One row for each of these."
 )
+@click.option("--base-url", metavar="URL", help="For xml: the folder in which the files will be published.")
 @source_options
 def urls(**options: Any) -> int:
     """List the URLs of a sitemap, an index or a site."""
     filters, format = filters_in(options), format_in(options, "txt")
     with loaded(options) as sitemap:
-        _export(sitemap, options, format, filters)
-    return exit_code(sitemap)
+        return _export(sitemap, options, format, filters)
 
 
 @click.command()
@@ -66,8 +73,8 @@ def status(**options: Any) -> int:
                 progress=lambda done, total: update(done, total, f"{done:,} of {total:,} pages"),
                 **filters,
             )
-        _export(sitemap, options, format, {**filters, "status": options["show"]})
+        code = _export(sitemap, options, format, {**filters, "status": options["show"]})
         warn(f"Checked {counted(summary.checked, 'URL')}. This does not tell whether a page is indexed.")
         if summary.off_site:
             warn(f"{counted(summary.off_site, 'row')} not on this site went unchecked; see --allow-host.")
-    return exit_code(sitemap)
+    return code

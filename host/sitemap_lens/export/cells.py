@@ -1,13 +1,17 @@
 """The cells of an exported row: a page, or one of its images, alternates or videos."""
 
+from collections.abc import Iterable
 from typing import Literal
 
+from ..cancel import Cancel
+from ..model import UsageError
+from ..parse.records import COLUMNS, CR, LF
 from ..store import sql
 from ..store.query import NOT_CHECKED
 from ..store.view import View
 from .formats import Cell
 
-Items = Literal["images", "alternates", "videos"]
+Items = Literal["images", "alternates", "videos", "redirects"]
 
 _IMAGE_DETAILS = ("title", "caption", "geo_location", "license")
 _VIDEO_DETAILS = (
@@ -25,7 +29,15 @@ def _text(name: str, value: str | None = None) -> Cell:
     return Cell(name, value or name, value or name)
 
 
-def page_cells(view: View) -> list[Cell]:
+def _change_cell(name: str) -> Cell:
+    if name.endswith("_priority"):
+        return Cell(name, name, sql.priority(name))
+    return Cell(name, name, name, safe=name.endswith(("_images", "_alternates", "_videos", "_news")))
+
+
+def _page_cells(view: View) -> list[Cell]:
+    if "change" in view.columns:
+        return [_change_cell(name) for name in view.columns]
     cells = [_text("loc"), _text("lastmod")]
     if view.listing:
         return cells
@@ -47,6 +59,9 @@ def page_cells(view: View) -> list[Cell]:
         cells.append(Cell("news", None, "news::JSON"))
     if "sitemap" in view.columns:
         cells.append(_text("sitemap"))
+    if "times_listed" in view.columns:
+        cells += [Cell("sitemaps", None, "sitemaps")] if "sitemap" in view.columns else []
+        cells.append(Cell("times_listed", "times_listed", "times_listed", safe=True))
     if "status" in view.columns:
         status = f"coalesce(status, '{NOT_CHECKED}')"
         number_or_word = f"coalesce(to_json(TRY_CAST(status AS INTEGER)), to_json({status}))"
@@ -55,12 +70,12 @@ def page_cells(view: View) -> list[Cell]:
     return cells
 
 
-def item_rows(items: Items, selection: str) -> str:
+def _item_rows(items: Items, selection: str) -> str:
     """Turns a selection of pages into one of their items."""
     return f"FROM (SELECT loc, sitemap, unnest({_ITEM_LISTS[items]}) AS item FROM (SELECT * {selection}))"
 
 
-def item_cells(view: View, items: Items) -> list[Cell]:
+def _item_cells(view: View, items: Items) -> list[Cell]:
     if items == "images":
         details = "list_filter(range(2, len(item), 2), lambda n: item[n] = '{}')[1] + 1"
         cells = [_text("image", "item[1]")]
@@ -70,3 +85,22 @@ def item_cells(view: View, items: Items) -> list[Cell]:
     else:
         cells = [Cell(name, f"(item ->> '{name}')", f"(item -> '{name}')") for name in _VIDEO_DETAILS]
     return [_text("loc"), *cells, *([_text("sitemap")] if "sitemap" in view.columns else [])]
+
+
+def stored_cells() -> list[Cell]:
+    return [_text(name, f"replace(replace({name}, chr(10), '{LF}'), chr(13), '{CR}')") for name in COLUMNS]
+
+
+def rows_and_cells(
+    view: View, items: Items | None, cancel: Cancel, pages: Iterable[tuple[str, bool]] | None = None
+) -> tuple[Iterable[tuple[str, bool]], list[Cell]]:
+    """The selections of an export, as `View.selections` gives them unless `pages` does, and their cells."""
+    pages = pages or view.selections(cancel)
+    if not items:
+        return pages, _page_cells(view)
+    if (items == "redirects") != ("change" in view.columns):
+        raise UsageError("Only a comparison starts a redirect map, and only pages have images or videos.")
+    if items == "redirects":
+        absent = ((f"FROM (SELECT * {rows}) WHERE change = 'absent'", tables) for rows, tables in pages)
+        return absent, [_text("from", "loc"), _text("to", "NULL::TEXT")]
+    return ((_item_rows(items, rows), tables) for rows, tables in pages), _item_cells(view, items)

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..model import SitemapError
@@ -21,7 +21,10 @@ def check_writable(path: Path) -> None:
         raise _cannot_write(path, "its folder does not exist")
 
 
-def write_whole(path: Path, chunks: Iterable[bytes], workspace: Workspace | None = None) -> None:
+def write_whole(
+    path: Path, chunks: Iterable[bytes], workspace: Workspace | None = None, *, durable: bool = False
+) -> None:
+    """With `durable`, the file is on the disk before it gets its name, so a power cut cannot halve it."""
     check_writable(path)
     target = path.resolve()
     partial = target.with_name(f".{os.urandom(4).hex()}{PARTIAL_SUFFIX}")
@@ -36,6 +39,9 @@ def write_whole(path: Path, chunks: Iterable[bytes], workspace: Workspace | None
         try:
             with partial.open("xb") as file:
                 file.writelines(chunks)
+                if durable:
+                    file.flush()
+                    os.fsync(file.fileno())
             if target.exists():
                 shutil.copymode(target, partial)
             partial.replace(target)
@@ -45,3 +51,9 @@ def write_whole(path: Path, chunks: Iterable[bytes], workspace: Workspace | None
         raise
     except OSError as error:
         raise _cannot_write(path, error.strerror or error) from error
+
+
+def chunks_of(path: Path) -> Iterator[bytes]:
+    with path.open("rb", buffering=0) as file:
+        while chunk := file.read(512 * 1024):
+            yield chunk

@@ -1,13 +1,11 @@
-"""Each format, as the SQL that makes one line of it. DuckDB writes millions of those a second."""
+"""Each format of lines, as the SQL that makes one line of it. DuckDB writes millions of those a second."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple, get_args
 
-from ..model import UsageError, excerpt
+from ..model import FormatName, UsageError, excerpt
 from ..store.sql import literal
-
-FormatName = Literal["txt", "csv", "tsv", "json", "jsonl"]
 
 
 class Cell(NamedTuple):
@@ -74,6 +72,16 @@ FORMATS: dict[str, Format] = {
 }
 
 
+# The parser's own lines, for snapshots.
+STORED = Format(lambda cells: f"concat({', chr(31), '.join(str(cell.text) for cell in cells)})")
+_NAMES = get_args(FormatName)
+
+
+def check_format(name: str) -> None:
+    if name not in _NAMES:
+        raise UsageError(f"There is no format {excerpt(name)}. Choose one of {', '.join(_NAMES)}.")
+
+
 def format_named(name: str) -> Format:
     if name not in FORMATS:
         raise UsageError(f"There is no format {excerpt(name)}. Choose one of {', '.join(FORMATS)}.")
@@ -84,7 +92,7 @@ def format_of(path: str) -> str:
     """The format that a file's extension stands for."""
     name = path.replace("\\", "/").rpartition("/")[2]
     extension = name.rpartition(".")[2].lower() if "." in name else "txt"
-    if (extension := {"ndjson": "jsonl"}.get(extension, extension)) not in FORMATS:
-        endings = ", ".join(f".{known}" for known in FORMATS)
+    if (extension := {"ndjson": "jsonl"}.get(extension, extension)) not in _NAMES:
+        endings = ", ".join(f".{known}" for known in _NAMES)
         raise UsageError(f"The name {excerpt(name)} gives no format. End it in {endings}, or name a format.")
     return extension

@@ -6,7 +6,7 @@ from ..cancel import Cancel
 from ..store.database import Database
 from ..store.sql import literal
 from ..store.view import View
-from .cells import Items, item_cells, item_rows, page_cells
+from .cells import Items, rows_and_cells
 from .formats import Cell, Format, format_named
 
 _CHUNK = 512 * 1024
@@ -65,12 +65,9 @@ class Export:
 def export_view(
     view: View, format: str, cancel: Cancel, *, bom: bool = True, items: Items | None = None
 ) -> Export:
-    selections, cells = view.selections(cancel), page_cells(view)
-    if items:
-        selections = ((item_rows(items, selection), tables) for selection, tables in selections)
-        cells = item_cells(view, items)
-        if format == "txt":
-            cells = [cell for cell in cells if cell.name in ("image", "href")] or [
-                Cell("video", "coalesce(item ->> 'content_loc', item ->> 'player_loc', '')", "")
-            ]
+    selections, cells = rows_and_cells(view, items, cancel)
+    if format == "txt":
+        video = Cell("video", "coalesce(item ->> 'content_loc', item ->> 'player_loc', '')", "")
+        names = ("image", "href", "from") if items else ("loc",)
+        cells = [cell for cell in cells if cell.name in names] or [video]
     return Export(view.database, selections, cells, format_named(format), cancel, bom)

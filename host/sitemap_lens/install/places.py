@@ -5,8 +5,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-import platformdirs
-
+from ..folders import data_folder
 from ..native import NAME
 
 # Linux, macOS, Windows. Brave reads Chrome's place on macOS and Windows, which the first row covers.
@@ -24,10 +23,6 @@ class Place:
     manifest: Path
     launcher: Path
     registry_key: str | None = None  # under HKEY_CURRENT_USER; on Windows it points to the manifest
-
-
-def data_folder() -> Path:
-    return platformdirs.user_data_path("sitemap-lens", appauthor=False)
 
 
 def places(user_data_dir: Path | None = None, platform: str = sys.platform) -> list[Place]:

@@ -10,16 +10,19 @@ from pathlib import Path
 from typing import IO
 
 from ..cancel import Cancel
-from ..model import MAX_FILE_BYTES, Unreadable, counted, too_large
+from ..model import MAX_FILE_BYTES, MAX_SNAPSHOT_BYTES, Unreadable, too_large
 from ..net import failures
 from ..net.exchange import Transport
 from ..net.fetch import Fetched, Fetcher
 from ..net.site import Skipped
-from ..parse.file import Parsed, parse, text_of
+from ..parse.file import Parsed, parse, take_table, text_of
+from ..parse.objects import from_objects
 from ..parse.records import BatchWriter
+from ..store.database import Database
+from ..store.parquet import is_parquet, objects
 from ..store.parts import Part
-from ..store.workspace import Workspace
 from .files import File
+from .source import is_snapshot
 
 UNREACHABLE = ("dns", "connection", "tls", "certificate", "timeout", "proxy")
 # A login may also show as an HTML page, or as redirects that end elsewhere or nowhere.
@@ -31,8 +34,9 @@ _parsing = threading.Semaphore(min(max(os.cpu_count() or 1, 2), 3))
 class Reader:
     """Each method returns the outcome as a new `File`, so that no one sees a file half changed."""
 
-    def __init__(self, fetcher: Fetcher, workspace: Workspace, browser: Transport | None) -> None:
-        self._fetcher, self._workspace, self._browser = fetcher, workspace, browser
+    def __init__(self, fetcher: Fetcher, database: Database, browser: Transport | None) -> None:
+        self._fetcher, self._database, self._browser = fetcher, database, browser
+        self._workspace = database.workspace
         self._browser_helped = False
         self._browser_only = False
 
@@ -80,19 +84,28 @@ class Reader:
             result.reason = f"It redirects to {fetched.url}. {result.reason or ''}".strip()
         return result
 
-    def local(self, file: File, content: Path | bytes | IO[bytes], cancel: Cancel) -> File:
-        path = self._workspace.new_path("body")
-        result = File(file.id, file.url, body=path, fetched_at=datetime.now(UTC))
+    def keep(self, content: Path | bytes | IO[bytes]) -> Path:
+        """A private copy of a local source. A snapshot holds many files, so their limit is not its own."""
+        path, limit = self._workspace.new_path("body"), MAX_FILE_BYTES
+        with ExitStack() as stack, path.open("wb") as body:
+            if isinstance(content, Path):
+                content = stack.enter_context(_open(content))
+            stream = io.BytesIO(content) if isinstance(content, bytes) else content
+            while chunk := stream.read(1 << 20):
+                if not body.tell() and is_snapshot(chunk):
+                    limit = MAX_SNAPSHOT_BYTES
+                body.write(chunk)
+                if body.tell() > limit:
+                    raise too_large()
+        return path
+
+    def local(self, file: File, kept: Path | Unreadable, cancel: Cancel) -> File:
+        result = File(file.id, file.url, fetched_at=datetime.now(UTC))
         try:
-            with ExitStack() as stack, path.open("wb") as body:
-                if isinstance(content, Path):
-                    content = stack.enter_context(_open(content))
-                stream = io.BytesIO(content) if isinstance(content, bytes) else content
-                while chunk := stream.read(1 << 20):
-                    body.write(chunk)
-                    if body.tell() > MAX_FILE_BYTES:
-                        raise too_large()
-            self._parse(result, path, cancel, None, False)
+            if isinstance(kept, Unreadable):
+                raise kept
+            result.body = kept
+            self._parse(result, kept, cancel, None, False)
         except Unreadable as failure:
             _fail(result, failure)
         return result
@@ -107,7 +120,13 @@ class Reader:
                     rows.write(data)
 
                 cancel.check()
-                parsed = parse(body.read_bytes(), write, cut=cut, robots=robots)
+                if not result.final_url and is_parquet(start_of(body)):
+                    parsed = Parsed()
+                    take_table(
+                        from_objects(objects(self._database, body, cancel), parsed.notes), parsed, write
+                    )
+                else:
+                    parsed = parse(body.read_bytes(), write, cut=cut, robots=robots)
         except BaseException:
             spool.unlink(missing_ok=True)
             raise
@@ -126,6 +145,11 @@ class Reader:
         batch, spool = writer.finish(), self._workspace.new_path("rows")
         spool.write_bytes(batch.data)
         return Part(name, batch.rows, batch.features, spool, max(map(len, batch.data.split(b"\n"))))
+
+
+def start_of(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(64)
 
 
 def _open(path: Path) -> IO[bytes]:
@@ -158,15 +182,18 @@ def _explained(failure: Unreadable, fetched: Fetched, body: Path) -> Unreadable:
 def _remarks(file: File, parsed: Parsed) -> str | None:
     remarks = []
     if cut := parsed.notes.cut:
-        remarks.append(f"It is truncated at line {cut.line:,}. {cut.message}")
+        remarks += [f"It is truncated at line {cut.line:,}."] * (cut.code == "cut") + [cut.message]
     if repairs := file.repairs:
-        remarks.append(
-            f"It is malformed, and search engines may reject it: {counted(parsed.notes.repairs, 'repair')}, "
-            f"starting at line {repairs[0].line:,}. {repairs[0].message}"
-        )
+        if parsed.kind != "table":
+            remarks.append("It is malformed, and search engines may reject it.")
+        remarks.append(f"Repairs: {parsed.notes.repairs:,}, starting at line {repairs[0].line:,}.")
+        remarks.append(repairs[0].message)
+    remarks += [note.message for note in parsed.notes.items if note.code == "remark"]
+    if ignored := [note for note in parsed.notes.items if note.code == "ignored"]:
+        line, _, quoted, _ = ignored[0]
+        remarks.append(f"Rows without an address: {len(ignored):,}, starting at line {line:,} with {quoted}.")
     if lacking := [note for note in parsed.notes.items if note.code == "no-loc"]:
-        entries = counted(len(lacking), "entry has", "entries have")
-        remarks.append(f"{entries} no address, starting at line {lacking[0].line:,}.")
+        remarks.append(f"Entries without an address: {len(lacking):,}, starting at line {lacking[0].line:,}.")
     elif not file.entries and not cut and parsed.kind != "robots":
         remarks.append("It is empty: it lists no addresses.")
     return " ".join(remarks) or None

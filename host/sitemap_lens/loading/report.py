@@ -1,6 +1,6 @@
 """The account of a load: every file met, and whether anything is missing."""
 
-from ..results import FileReport, NothingRead, Repair, Report
+from ..results import FileReport, NothingRead, Repair, Report, Side
 from .files import GAPS, File, summary
 from .session import Session
 
@@ -33,6 +33,11 @@ def report(session: Session, *, own: bool) -> Report:
     urls = session.root.entries if own and session.root.kind in ("index", "robots") else pages
     complete = not any(file.state in GAPS for file in described)
     return Report(session.source.label, complete, urls, described, summary(files))
+
+
+def side_of(session: Session, *, own: bool = False) -> Side:
+    account, time = report(session, own=own), session.retrieved_at.strftime("%Y-%m-%dT%H:%M:%SZ")
+    return Side(account.source, time, account.urls, account.complete, account.summary, account.files)
 
 
 def require_something(session: Session, *, own: bool) -> None:

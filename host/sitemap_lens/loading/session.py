@@ -1,23 +1,27 @@
 """One source and all that was loaded from it. The reader and the library both work through this."""
 
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import IO
 
 from ..cancel import Cancel
-from ..model import SitemapError
+from ..model import SitemapError, Unreadable
 from ..net.address import Address, parse_address
 from ..net.exchange import Transport
 from ..net.fetch import Fetcher, Options
-from ..parse.file import text_of
+from ..parse.file import Parsed, parse, text_of
 from ..parse.locate import locate
 from ..store.database import Database, no_room
 from ..store.parts import ROW_BITS, ROW_MASK, Part, ingest
 from ..store.query import Query
 from ..store.view import View
 from .files import File
-from .reading import UNREACHABLE, Reader
-from .source import Source
+from .reading import UNREACHABLE, Reader, start_of
+from .source import SNAPSHOT_SUFFIX, Source, is_snapshot
 from .walk import Registry, Walk
 
 
@@ -33,7 +37,7 @@ class Session:
         except OSError as error:
             raise no_room(error) from error
         self.database.warm_up()
-        self.reader = Reader(self.fetcher, self.database.workspace, browser)
+        self.reader = Reader(self.fetcher, self.database, browser)
         self.root = File(0, source.url or source.label, state="loading")
         self.registry = Registry(self.root, self.fetcher.site)
         self._browsing = browsing
@@ -44,20 +48,40 @@ class Session:
     def is_index(self) -> bool:
         return self.root.kind in ("index", "robots") or bool(self.root.children)
 
+    @property
+    def retrieved_at(self) -> datetime:
+        return self.root.fetched_at or datetime.now(UTC)
+
     def open(self, cancel: Cancel) -> None:
         """Read the source itself, but none of its children."""
         source, found = self.source, list[File]()
         try:
-            if source.content is not None:
-                result = self.reader.local(self.root, source.content, cancel)
-            else:
+            if source.content is None:
                 result, found = self._open_address(source.url or "", cancel)
+            elif (result := self._open_local(source.content, cancel)) is self.root:
+                return
             with self._loading:
                 self.registry.record(self.root, self._stored(result, cancel))
                 for child, outcome in zip(list(self.root.children), found, strict=False):
                     self.registry.record(child, self._stored(outcome, cancel))
         except OSError as error:
             raise no_room(error) from error
+
+    def _open_local(self, content: Path | bytes | IO[bytes], cancel: Cancel) -> File:
+        """For a snapshot this fills the whole session, and gives its root."""
+        try:
+            kept = self.reader.keep(content)
+        except Unreadable as failure:
+            return self.reader.local(self.root, failure, cancel)
+        source = self.source
+        if not (source.snapshot or source.label.endswith(SNAPSHOT_SUFFIX) or is_snapshot(start_of(kept))):
+            return self.reader.local(self.root, kept, cancel)
+        from .snapshot import restore
+
+        self.source = replace(source, snapshot=source.snapshot or source.label)
+        restore(self, kept, cancel)
+        kept.unlink()
+        return self.root
 
     def _open_address(self, url: str, cancel: Cancel) -> tuple[File, list[File]]:
         site, is_site = self.fetcher.site, self.source.is_site
@@ -114,6 +138,10 @@ class Session:
             chosen = index.depth > 0 and only.casefold() in index.url.casefold()
             return matching or (index.children if chosen else [])
 
+        if self.source.snapshot is not None:
+            if only:
+                self._keep_only(only, choose)
+            return
         with self._loading:
             walk = Walk(self.registry, read, choose, self.fetcher.options.concurrency, cancel)
             walk.run(choose(self.root) if files is None else files, progress, again=files is not None)
@@ -172,7 +200,7 @@ class Session:
             return []
         listing = file.listing.number if file.listing else None
         pages = [(row & ROW_MASK, place) for row, place in places if row >> ROW_BITS != listing]
-        located = locate(self.text(file), file.parsed.piece_rows, pages) if pages else iter(())
+        located = self._locate(file, file.parsed, pages) if pages else iter(())
         lines = []
         for row, place in places:
             if row >> ROW_BITS == listing:
@@ -181,6 +209,17 @@ class Session:
             else:
                 lines.append(next(located))
         return lines
+
+    def _locate(self, file: File, parsed: Parsed, places: list[tuple[int, str]]) -> Iterator[int]:
+        if not parsed.piece_rows and file.body:
+            # A snapshot keeps the rows, but not where they stood.
+            with suppress(Unreadable):
+                again = parse(file.body.read_bytes(), len)
+                if again.rows == parsed.rows:
+                    parsed.piece_rows, parsed.row_lines = again.piece_rows, again.row_lines
+        if parsed.row_lines or not parsed.piece_rows:
+            return (parsed.row_lines[row] if parsed.row_lines else row + 1 for row, _ in places)
+        return locate(self.text(file), parsed.piece_rows, places)
 
     def close(self) -> None:
         self.fetcher.client.close()

@@ -8,10 +8,16 @@ from pathlib import Path
 from typing import IO
 from urllib.parse import unquote, urlsplit
 
+from ..folders import snapshot_folder
 from ..model import SitemapError, UsageError, excerpt
 from ..net.address import is_exact_host, parse_address
 
-_FILE_NAME = re.compile(r"\.(?:xml|gz|txt|csv|tsv|json|rss|atom|html?|php|xlsx?|bak)$", re.I)
+SNAPSHOT_SUFFIX = ".sitemaplens"
+SNAPSHOT_HEADER = "snapshot.json"  # the first member of every snapshot
+SAVED = "snapshot:"  # before the name of a snapshot in the shared folder
+_FILE_NAME = re.compile(
+    r"\.(?:xml|gz|txt|csv|tsv|jsonl?|ndjson|parquet|sitemaplens|rss|atom|html?|php|xlsx?|bak)$", re.I
+)
 _HOST_FIRST = re.compile(
     r"(?:localhost|\[[0-9a-f:]+\]|[\w-]+(?:\.[\w-]+)+|[\w-]+(?=:\d))(?::\d+)?(?=[/?]|$)", re.I
 )
@@ -25,6 +31,7 @@ class Source:
     scheme_guessed: bool = False
     content: Path | bytes | IO[bytes] | None = None
     headers: dict[str, str] = field(default_factory=dict, repr=False)
+    snapshot: str | None = None  # its name, once the source has proved to be one
 
     @property
     def file_stem(self) -> str:
@@ -32,7 +39,10 @@ class Source:
         address = parse_address(self.url or "")
         name = unquote(urlsplit(address.url).path) if address else self.label
         name = re.sub(
-            r"(?:\.(?:xml|gz|txt|php|aspx?|rss|atom|csv))+$", "", re.split(r"[/\\]", name)[-1], flags=re.I
+            r"(?:\.(?:xml|gz|txt|php|aspx?|rss|atom|[ct]sv|jsonl?|xlsx|parquet))+$",
+            "",
+            re.split(r"[/\\]", name)[-1],
+            flags=re.I,
         )
         if address and self.is_site:
             name = address.host
@@ -60,10 +70,29 @@ def from_address(text: str, *, site: bool | None = None) -> Source:
     return Source(text, url, site, guessed, headers=headers)
 
 
+def is_snapshot(start: bytes) -> bool:
+    return start.startswith(b"PK\x03\x04") and start.startswith(SNAPSHOT_HEADER.encode(), 30)
+
+
+def saved_path(name: str) -> Path:
+    """Looked for among the folder's files, so that no name can lead out of it."""
+    for path in snapshot_folder().glob("*" + SNAPSHOT_SUFFIX):
+        if path.name == name + SNAPSHOT_SUFFIX:
+            return path
+    raise SitemapError(f"There is no snapshot named {excerpt(name, 200)}.")
+
+
+def from_saved(text: str) -> Source:
+    name = text.removeprefix(SAVED)
+    return Source(name, content=saved_path(name), snapshot=name)
+
+
 def interpret(source: str | os.PathLike[str] | bytes | IO[bytes]) -> Source:
     if not isinstance(source, str | os.PathLike):
         return Source("-", content=source)
     text = os.fspath(source)
+    if isinstance(source, str) and text.startswith(SAVED):
+        return from_saved(text)
     if isinstance(source, str) and text.lower().startswith("file://"):
         from urllib.request import url2pathname
 

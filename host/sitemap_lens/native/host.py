@@ -11,17 +11,20 @@ from typing import TYPE_CHECKING, Any, TypeVar, get_args, get_type_hints
 from ..cancel import Cancel
 from ..loading.files import File
 from ..loading.session import Session
+from ..loading.source import SAVED, Source, from_address, from_saved
 from ..model import SitemapError
+from ..net.fetch import Options
 from ..results import Match
 from ..store.view import View
 from .relay import BrowserRelay
 from .replies import Chunk, Count, LoadState, Model, ProgressMessage
-from .requests import Request
+from .requests import Request, Which
 
 if TYPE_CHECKING:
     from pathlib import Path
 
     from ..audit.findings import Findings
+    from ..compare.changes import Comparison
     from ..source.lines import TextWindows
     from ..store.workspace import Workspace
 
@@ -72,6 +75,7 @@ class Host:
         self.audit: tuple[int, Findings] | None = None  # with the revision that it saw
         self.text: tuple[Path | None, TextWindows] | None = None
         self.matches: list[Match] = []
+        self.comparison: Comparison | None = None
         self._views: dict[int, View] = {}
         self._numbers = itertools.count(1)
 
@@ -80,6 +84,17 @@ class Host:
         if self.opened is None:
             raise SitemapError("No sitemap is open.")
         return self.opened
+
+    def new_session(self, which: Which, relay: bool, *, browsing: bool) -> Session:
+        if which.url is None:
+            if not self.upload or not (path := self.upload.folder / f"upload{which.slot}").exists():
+                raise SitemapError("Nothing was uploaded.")
+            source = Source(which.name or "sitemap", content=path)
+        elif which.url.startswith(SAVED):
+            source = from_saved(which.url)
+        else:
+            source = from_address(which.url, site=which.site)
+        return Session(source, Options(), browser=self.relay if relay else None, browsing=browsing)
 
     def file(self, number: int) -> File:
         if number >= len(self.session.registry.files):
@@ -110,7 +125,7 @@ class Host:
                 call.cancel.request()
         self.stop_background()
         session, self.opened, self.audit, self.text, self.matches = self.opened, None, None, None, []
-        self._views = {}
+        self._views, self.comparison = {}, None
         if session:
             session.close()
 

@@ -5,8 +5,8 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from ..loading.files import Progress
-from ..model import Kind, Severity, State
-from ..results import Details, Group, Match, Overview, Section, StatusSummary
+from ..model import Change, Kind, Severity, State
+from ..results import Details, Group, Match, Overview, SavedSnapshot, Section, Side, StatusSummary
 
 ErrorCode = Literal["malformed", "usage", "failed", "cancelled", "stale", "internal"]
 
@@ -47,6 +47,8 @@ class LoadState(Model):
     revision: int
     name: str  # for downloads
     root: FileRow
+    source: str
+    snapshot: str | None  # its name, if the source is one
     is_index: bool
     summary: str
     urls: int
@@ -65,13 +67,17 @@ class TableRow(Model):
     id: int
     loc: str
     clipped: bool  # too long to show whole; exports have all of it
-    lastmod: str | None
+    lastmod: str | None = None
     changefreq: str | None = None
     priority: str | None = None
     images: int = 0
     alternates: int = 0
     videos: int = 0
     sitemap: str | None = None
+    sitemaps: list[str] | None = None
+    times_listed: int | None = None
+    change: Change | None = None
+    values: dict[str, str | None] | None = None  # the old and new ones
     status: str | None = None
     redirect: str | None = None
     noindex: bool | None = None
@@ -110,6 +116,8 @@ class Chunk(Model):
 
 class Exported(Model):
     rows: int
+    suffix: str  # of the file's name: the format, or `zip` for several files
+    remarks: list[str]
 
 
 class Count(Model):
@@ -196,6 +204,22 @@ class Sighting(Model):
 
 class Sightings(Model):
     rows: list[Sighting]
+
+
+class Saved(Model):
+    name: str
+
+
+class SnapshotList(Model):
+    rows: list[SavedSnapshot]
+
+
+class Compared(Model):
+    old: Side
+    new: Side
+    counts: dict[Change, int]
+    compared: list[str]
+    hosts: dict[str, str]
 
 
 class Relayed(Model):

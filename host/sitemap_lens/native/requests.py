@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Base64Bytes, Field
 
 from ..export.cells import Items
-from ..export.formats import FormatName
+from ..model import Change, FormatName
 from ..store.query import StatusFilter
 from .replies import Model
 
@@ -35,18 +35,25 @@ class Ack(Request):
 
 
 class Upload(Request):
-    """A part of a local file or of pasted text. `open` without `url` reads what was uploaded."""
+    """A part of a local file or of pasted text, kept in one of two slots."""
 
     type: Literal["upload"]
     data: Base64Bytes
     first: bool
+    slot: Literal[0, 1] = 0
 
 
-class Open(Request):
-    type: Literal["open"]
+class Which(Model):
+    """An address, a site or `snapshot:NAME`; without `url`, what was uploaded."""
+
     url: Text | None = None
     site: bool | None = None
     name: Text | None = None
+    slot: Literal[0, 1] = 0
+
+
+class Open(Request, Which):
+    type: Literal["open"]
     relay: bool = False  # whether the sender answers `fetch` messages
 
 
@@ -67,11 +74,13 @@ class Filters(Model):
     sort: Text | None = None
     descending: bool = False
     unique: bool = False
+    change: Change | None = None
 
 
 class ViewRequest(Request):
     type: Literal["view"]
     own: bool
+    compared: bool = False  # the rows of the latest `compare`
     filters: Filters
     offset: Number = 0
     limit: Limit = 100
@@ -181,3 +190,26 @@ class Relay(Request):
     headers: dict[str, str] = Field(default_factory=dict)
     data: Base64Bytes = b""
     end: Literal["complete", "failed", "timeout"] | None = None
+
+
+class SaveSnapshot(Request):
+    type: Literal["snapshot"]
+    name: Text | None = None
+
+
+class Snapshots(Request):
+    type: Literal["snapshots"]
+    action: Literal["list", "rename", "delete"] = "list"
+    name: Text = ""
+    new_name: Text = ""
+
+
+class Compare(Request):
+    """A side that is null is the open sitemap, as far as it is loaded."""
+
+    type: Literal["compare"]
+    old: Which | None
+    new: Which | None
+    map_hosts: list[Text] = Field(default_factory=list)
+    strict: bool = False
+    relay: bool = False

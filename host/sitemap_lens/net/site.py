@@ -40,7 +40,8 @@ class Site:
     def __init__(self, allow_hosts: Iterable[str] = ()) -> None:
         # The start address, and where it redirected to. A local file has neither.
         self.starts: list[Address] = []
-        self._public = False
+        self.public = False
+        self.allowed: list[str] = []  # as the user wrote them
         self._allowed: set[tuple[str, int | None]] = set()
         for host in allow_hosts:
             self.allow(host)
@@ -52,6 +53,7 @@ class Site:
             raise UsageError(
                 f"{excerpt(host)} is not a host. Write it like cdn.example.com or localhost:8000."
             )
+        self.allowed.append(host)
         self._allowed.add((address.host, address.port if ":" in written.rpartition("]")[2] else None))
 
     def owns(self, address: Address) -> bool:
@@ -73,16 +75,16 @@ class Site:
     def vet(self, address: Address, ips: Iterable[str], *, start: bool) -> None:
         """Once the start address proves public, nothing may lead to a private or loopback address."""
         kinds = {is_public(ip) for ip in ips}
-        if self._public and False in kinds:
+        if self.public and False in kinds:
             raise Skipped(
                 "private",
                 f"{address.host} is a private or loopback address, and a public site may not lead there.",
             )
         if start and kinds == {True}:
-            self._public = True
+            self.public = True
         elif start and not kinds and not is_exact_host(address.host):
             # A name that only a proxy or the browser can look up counts as public.
-            self._public = True
+            self.public = True
 
     def takes_headers(self, address: Address) -> bool:
         """The user's headers go to the host that the user named, and never from https down to http."""

@@ -1,19 +1,24 @@
 """Reads one file of any format: the parser's way in."""
 
 import re
-from collections.abc import Callable
+from array import array
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from ..model import Kind, Unreadable
 from . import lists, sniff
+from .delimited import read_delimited
 from .encoding import to_utf8
 from .notes import Notes
+from .objects import read_json
 from .pieces import Document
-from .records import Batch, Child
+from .records import COLUMNS, Batch, BatchWriter, Child
 from .sections import flatten
+from .tables import Record, Table, settle_dates
 from .unzip import unzip
 
 _KINDS: dict[str, Kind] = {"urlset": "urlset", "sitemapindex": "index"}
+_BATCH_ROWS = 20_000
 _ADDRESS_AS_TEXT = re.compile(rb">[^<>]{0,200}?https?://")
 
 
@@ -31,7 +36,9 @@ class Parsed:
     namespace: str = ""
     root_line: int = 1
     piece_rows: list[int] = field(default_factory=list)
+    row_lines: "array[int]" = field(default_factory=lambda: array("I"))  # for files that are not XML
     largest_batch: int = 0
+    carries: set[str] = field(default_factory=set)  # the fields that its format has a place for
 
     def take(self, batch: Batch, write: Callable[[bytes], object]) -> None:
         write(batch.data)
@@ -42,9 +49,10 @@ class Parsed:
 
 
 def text_of(data: bytes) -> bytes:
-    """A file's text as UTF-8, on the lines that notes and findings name."""
+    """A file's text as UTF-8, on the lines that notes and findings name. A workbook has none."""
     notes = Notes()
-    return to_utf8(unzip(data, notes)[0], notes)[0]
+    data = unzip(data, notes)[0]
+    return b"" if data.startswith((b"PK\x03\x04", b"PAR1")) else to_utf8(data, notes)[0]
 
 
 def parse(
@@ -54,18 +62,27 @@ def parse(
     parsed = Parsed()
     data, gzip_cut = unzip(data, parsed.notes)
     cut = cut or gzip_cut
-    sniff.refuse_binary(data)
     parsed.size = len(data)
+    if data.startswith(b"PK"):
+        from .workbook import read_workbook
+
+        if table := read_workbook(data, parsed.notes):
+            return take_table(table, parsed, write)
+    sniff.refuse_binary(data)
     text, parsed.encoding = to_utf8(data, parsed.notes)
     del data
     last_line = text.count(b"\n") + 1 if cut else 0
 
+    whole_lines = text[: text.rfind(b"\n") + 1] if cut else text
+    table = None if robots else read_json(text, parsed.notes) or read_delimited(whole_lines, parsed.notes)
     markup_notes = Notes()
-    flattened = flatten(text, markup_notes) if b"<" in text else b""
+    flattened = flatten(text, markup_notes) if not table and b"<" in text else b""
     root = None if robots and lists.looks_like_robots(text) else sniff.find_root(flattened)
-    if root:
+    if table:
+        take_table(table, parsed, write)
+    elif root:
         page = sniff.html_page(text) if sniff.is_html(flattened[: root.start]) else None
-        del text
+        del text, whole_lines
         parsed.notes.extend(markup_notes, 1, None)
         _read_xml(Document(flattened, root, parsed.notes), parsed, write)
         if page and not parsed.rows and not parsed.children and b"<html" in flattened[: root.start].lower():
@@ -73,7 +90,7 @@ def parse(
     elif refusal := sniff.other_markup(text, flattened):
         raise refusal
     else:
-        _read_lines(text[: text.rfind(b"\n") + 1] if cut else text, parsed, write, robots)
+        _read_lines(whole_lines, parsed, write, robots)
     if cut:
         parsed.notes.items = [note for note in parsed.notes.items if note.code != "cut"]
         parsed.notes.add(last_line, "cut", cut)
@@ -82,6 +99,7 @@ def parse(
 
 def _read_xml(document: Document, parsed: Parsed, write: Callable[[bytes], object]) -> None:
     parsed.kind = _KINDS.get(document.root.name, "feed")
+    parsed.carries = {"loc", "lastmod"} if document.is_feed else set(COLUMNS)
     parsed.namespace, parsed.root_line = document.namespace, document.line
     for piece, batch in document.batches():
         if batch.notes.items or batch.children:
@@ -114,8 +132,37 @@ def _read_lines(text: bytes, parsed: Parsed, write: Callable[[bytes], object], r
         parsed.kind, parsed.notes = "robots", Notes()
         parsed.children = lists.read_robots(text).children
         return
-    parsed.kind, rows = lists.list_rows(text, parsed.notes)
-    for batch in lists.batches(rows):
-        parsed.take(batch, write)
+    _take_records(lists.read_list(text, parsed.notes), parsed, write)
     if not parsed.rows:
         raise sniff.no_addresses(text)
+
+
+def take_table(table: Table, parsed: Parsed, write: Callable[[bytes], object]) -> Parsed:
+    notes = parsed.notes
+    if recoded := [note for note in notes.items if note.code == "encoding"]:
+        # A spreadsheet saves in the system's encoding, which is no damage.
+        notes.items = [note for note in notes.items if note.code != "encoding"]
+        notes.repairs -= len(recoded)
+        remark = (
+            "It is not in UTF-8, so it was read as Windows-1252. If letters look wrong, save it as UTF-8."
+        )
+        notes.add(recoded[0].line, "remark", remark)
+    _take_records(settle_dates(table.records, notes), parsed, write)
+    parsed.kind, parsed.carries = "table", table.carries
+    ignored = next((note for note in notes.items if note.code == "ignored"), None)
+    if ignored and not parsed.rows:
+        raise Unreadable(
+            "not-sitemap", f"No row of this table has an address. The first is {ignored.message}."
+        )
+    return parsed
+
+
+def _take_records(records: Iterator[Record], parsed: Parsed, write: Callable[[bytes], object]) -> None:
+    writer = BatchWriter()
+    for record in records:
+        writer.add(*record.values, **record.more)
+        parsed.row_lines.append(record.line)
+        if writer.batch.rows == _BATCH_ROWS:
+            parsed.take(writer.finish(), write)
+            writer = BatchWriter()
+    parsed.take(writer.finish(), write)

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
-from . import lists, sniff
+from . import sniff
 from .notes import Notes
 from .pieces import Document
 from .sections import flatten
@@ -18,14 +18,13 @@ def open_document(text: bytes) -> Document | None:
 
 
 def locate(text: bytes, piece_rows: list[int], places: Iterable[tuple[int, str]]) -> Iterator[int]:
-    """The line of each (row, place), given in row order.
+    """The line of each (row, place) of an XML file, given in row order.
 
     A place is a field (`lastmod`), an item by number (`link 2`), or an item's child (`video 0 rating`).
     """
     document = open_document(text)
     if document is None:
-        numbers = [row.number for row in lists.list_rows(lists.without_controls(text, Notes()), Notes())[1]]
-        yield from (numbers[row] for row, _ in places)
+        yield from (1 for _ in places)
         return
     pieces = list(document.pieces())
     firsts = [0, *accumulate(piece_rows)]

@@ -9,6 +9,9 @@ Code = Literal[
     "encoding",
     "line",  # a line of a text list that is not simply an address
     "cut",
+    "gap",  # an export says itself that it is incomplete
+    "ignored",  # a row of a table that has no address; the message quotes it
+    "remark",  # how a table was understood
     "no-loc",
     "repeated",
     "no-image-loc",
@@ -54,7 +57,7 @@ class Notes:
 
     @property
     def cut(self) -> Note | None:
-        return next((note for note in self.items if note.code == "cut"), None)
+        return next((note for note in self.items if note.code in ("cut", "gap")), None)
 
 
 class Tally:

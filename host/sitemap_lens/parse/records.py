@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from .notes import Notes
 
-COLUMNS = ("loc", "lastmod", "changefreq", "priority", "images", "alternates", "videos", "news")
+# `listed_in` is the Sitemap column of an export that is read back. Snapshots hold these lines as they are.
+COLUMNS = ("loc", "lastmod", "changefreq", "priority", "images", "alternates", "videos", "news", "listed_in")
 FIELD = "\x1f"
 ITEM = "\x1e"  # before each image and each alternate
 PART = "\x1d"  # an image is `loc`, then names and values; an alternate is `hreflang`, `href`
@@ -31,7 +32,7 @@ class Batch:
 
     data: bytes = b""
     rows: int = 0
-    # Which of images, alternates, videos and news occur, and "breaks" if a value holds a line break.
+    # Which columns after the four fields occur, and "breaks" if a value holds a line break.
     features: set[str] = field(default_factory=set)
     children: list[Child] = field(default_factory=list)
     notes: Notes = field(default_factory=Notes)
@@ -53,14 +54,16 @@ class BatchWriter:
         alternates: Sequence[Sequence[str]] = (),
         videos: Sequence[Mapping[str, object]] = (),
         news: Mapping[str, object] | None = None,
+        sitemap: str = "",
     ) -> None:
-        extras = ["", "", "", ""]
-        if images or alternates or videos or news is not None:
+        extras = ["", "", "", "", ""]
+        if images or alternates or videos or news is not None or sitemap:
             extras = [
                 "".join(ITEM + PART.join(image) for image in images),
                 "".join(ITEM + PART.join(alternate) for alternate in alternates),
                 _json(videos) if videos else "",
                 "" if news is None else _json(news),
+                sitemap,
             ]
             self.batch.features.update(name for name, text in zip(COLUMNS[4:], extras, strict=True) if text)
         line = FIELD.join([loc, lastmod, changefreq, priority, *extras])
@@ -77,3 +80,8 @@ class BatchWriter:
 
 def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def items_in(cell: str | None) -> list[list[str]]:
+    """The images or alternates of a row, each as a list of its parts."""
+    return [item.split(PART) for item in (cell or "").split(ITEM)[1:]]

@@ -26,6 +26,7 @@ _HTML = re.compile(
 _TITLE = re.compile(rb"<(?:title|h1)[^<>]{0,200}>([^<]{1,200})", re.I)
 _SIGNATURES = {
     b"PK\x03\x04": "a ZIP archive or an Office file. Unzip it, or save the addresses as text",
+    b"\xd0\xcf\x11\xe0": "an old or encrypted Office file. Save it as .xlsx or CSV, with no password",
     b"%PDF": "a PDF document",
     b"\x89PNG": "a PNG image",
     b"\xff\xd8\xff": "a JPEG image",

@@ -50,7 +50,7 @@ def _stylesheet(images: bool, details: bool, links: bool) -> etree.XSLT:
         source = (
             f'<xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform" {declarations}>'
             '<xsl:output method="text" encoding="UTF-8"/><xsl:template match="/*">'
-            f"{_each('url', _F.join([*cells, '', '']) + _ROW)}</xsl:template></xsl:stylesheet>"
+            f"{_each('url', _F.join([*cells, '', '', '']) + _ROW)}</xsl:template></xsl:stylesheet>"
         )
         compiled[images, details, links] = etree.XSLT(etree.XML(source))
     return compiled[images, details, links]

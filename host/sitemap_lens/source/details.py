@@ -9,7 +9,7 @@ from ..cancel import Cancel
 from ..loading.files import File
 from ..loading.session import Session
 from ..net.address import parse_address
-from ..parse.records import ITEM, PART
+from ..parse.records import items_in
 from ..results import Alternate, Details
 from ..store.query import Query
 from ..store.sql import literal
@@ -22,10 +22,6 @@ class Listing(NamedTuple):
     row: int
     file: File
     details: Details
-
-
-def _items(cell: str | None) -> list[list[str]]:
-    return [item.split(PART) for item in (cell or "").split(ITEM)[1:]]
 
 
 def listings(session: Session, loc: str, cancel: Cancel) -> list[Listing]:
@@ -44,9 +40,9 @@ def listings(session: Session, loc: str, cancel: Cancel) -> list[Listing]:
             fields[3],
             [
                 {"loc": image[0], **dict(zip(image[1::2], image[2::2], strict=True))}
-                for image in _items(images)
+                for image in items_in(images)
             ],
-            [Alternate(*alternate) for alternate in _items(alternates)],
+            [Alternate(*alternate) for alternate in items_in(alternates)],
             json.loads(videos or "[]"),
             json.loads(news or "null"),
         )

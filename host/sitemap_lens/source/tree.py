@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ..cancel import Cancel
+from ..export.files import chunks_of
 from ..loading.files import File
 from ..model import SitemapError, UsageError
 from ..results import Match, Matches
@@ -53,6 +54,5 @@ def xpath(file: File, expression: str, workspace: Workspace, cancel: Cancel) -> 
 
 
 def convert(file: File, workspace: Workspace, cancel: Cancel) -> Iterator[bytes]:
-    with _work(file, None, workspace, cancel) as output, output.open("rb") as tree:
-        while chunk := tree.read(512 * 1024):
-            yield chunk
+    with _work(file, None, workspace, cancel) as output:
+        yield from chunks_of(output)

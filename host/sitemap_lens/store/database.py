@@ -22,7 +22,8 @@ _MAX_THREADS = 4  # each one needs its share of the capped memory
 _SCHEMA = """
     CREATE TABLE db.rows (
         id BIGINT, part INTEGER, loc TEXT, lastmod TEXT, changefreq TEXT, priority TEXT,
-        images TEXT, alternates TEXT, videos TEXT, news TEXT, day DATE, instant TIMESTAMP
+        images TEXT, alternates TEXT, videos TEXT, news TEXT, listed_in TEXT,
+        day DATE, instant TIMESTAMP
     );
     CREATE TABLE db.statuses (loc TEXT, status TEXT, redirect TEXT, noindex BOOLEAN, canonical TEXT);
 """
@@ -40,6 +41,7 @@ class Database:
         self.workspace = Workspace()
         self.has_statuses = False
         self.findings: str | None = None  # the table of the latest audit
+        self.repeats: dict[tuple[int, ...], str] = {}  # tables for merging, by the numbers of their parts
         self._connection: DuckDBPyConnection | None = None
         self._attached = False
         self._lock = threading.Lock()

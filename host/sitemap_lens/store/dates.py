@@ -34,8 +34,8 @@ _TIME = re.compile(
 _CTIME = re.compile(r"([a-z]{3} \d\d?) (\d\d:\d\d:\d\d.*) (\d{4})$")
 
 
-def read_date(written: str) -> tuple[date, datetime] | None:
-    """The calendar day as written, and the instant in UTC. A time without a zone counts as UTC."""
+def read_date(written: str, *, in_utc: bool = True) -> tuple[date, datetime] | None:
+    """The calendar day as written, and the time, in UTC or as written. Without a zone it counts as UTC."""
     text = _WEEKDAY.sub("", " ".join(written[:100].lower().split()))
     text = _CTIME.sub(r"\1 \3 \2", text)
     found = next(filter(None, (pattern.match(text) for pattern in _DAYS)), None)
@@ -43,7 +43,7 @@ def read_date(written: str) -> tuple[date, datetime] | None:
         day = _day(found.groupdict()) if found else None
         if not found or not day:
             return None
-        return day, datetime(day.year, day.month, day.day) + _time(text[found.end() :])
+        return day, datetime(day.year, day.month, day.day) + _time(text[found.end() :], in_utc)
     except (ValueError, OverflowError):
         return None
 
@@ -63,7 +63,7 @@ def _day(parts: dict[str, str]) -> date | None:
     return date(year, month, int(parts.get("day") or 1))
 
 
-def _time(text: str) -> timedelta:
+def _time(text: str, in_utc: bool) -> timedelta:
     found = _TIME.match(text)
     if not found:
         return timedelta()
@@ -75,4 +75,4 @@ def _time(text: str) -> timedelta:
         offset = timedelta(hours=int(found["hours"]), minutes=int(found["minutes"] or 0))
         offset *= -1 if found["sign"] == "-" else 1
     seconds = float((found["second"] or "0") + (found["part"] or "").replace(",", "."))
-    return timedelta(hours=hour, minutes=int(found["minute"]), seconds=seconds) - offset
+    return timedelta(hours=hour, minutes=int(found["minute"]), seconds=seconds) - offset * in_utc

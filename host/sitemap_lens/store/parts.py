@@ -5,12 +5,16 @@ import threading
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..cancel import Cancel
 from ..parse.records import COLUMNS, CR, FIELD, LF
 from .database import Database
 from .dates import W3C, read_date
 from .sql import literal, numbers, texts
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
 
 ROW_BITS = 32  # a row's id is its part's number, shifted, plus its place in the part
 ROW_MASK = (1 << ROW_BITS) - 1
@@ -53,7 +57,7 @@ def spooled(parts: Sequence[Part]) -> str:
     line = max(1 << 18, *(part.longest + 16 for part in parts))
     return f"""(
         SELECT {", ".join(cells)}, file_index::INTEGER AS file_index,
-            {texts(part.name for part in parts)}[file_index::INTEGER + 1] AS sitemap
+            coalesce(listed_in, {texts(part.name for part in parts)}[file_index::INTEGER + 1]) AS sitemap
         FROM read_csv(
             [{paths}], delim='{FIELD}', new_line='\\n', quote='', escape='', header=false, auto_detect=false,
             hive_partitioning=false, compression='none', columns={{{types}}},
@@ -82,35 +86,41 @@ def _insert(database: Database, parts: list[Part], cancel: Cancel) -> None:
         cursor.execute(f"""
             BEGIN;
             INSERT INTO db.rows
-            SELECT id, id >> {ROW_BITS}, {", ".join(COLUMNS)}, TRY_CAST(left(usual, 10) AS DATE),
-                make_timestamp(epoch_us(TRY_CAST(usual AS TIMESTAMPTZ)))
-            FROM (
-                SELECT *, {offsets}[file_index + 1] + row_number() OVER () AS id,
-                    CASE WHEN regexp_full_match(lastmod, '{W3C}') AND lastmod >= '0001'
-                        THEN lastmod END AS usual
-                FROM {spooled(parts)}
-            )
+            SELECT id, id >> {ROW_BITS}, {", ".join(COLUMNS)}, {usual_dates("lastmod")}
+            FROM (SELECT *, {offsets}[file_index + 1] + row_number() OVER () AS id FROM {spooled(parts)})
         """)
-        # DuckDB has read the protocol's own spelling; the rest is read in Python, once per value.
-        odd = f"{mine} AND lastmod IS NOT NULL AND instant IS NULL"
-        written = cursor.execute(f"SELECT DISTINCT lastmod FROM db.rows WHERE {odd}").fetchall()
-        if dates := [(text, *date) for (text,) in written if (date := read_date(text))]:
-            with database.values({"text": "TEXT", "d": "DATE", "t": "TIMESTAMP"}, dates) as read:
-                cursor.execute(
-                    f"UPDATE db.rows SET day = d, instant = t FROM {read} WHERE {odd} AND lastmod = text"
-                )
+        read_other_dates(database, cursor, "db.rows", mine)
         cursor.execute("COMMIT")
+
+
+def usual_dates(column: str) -> str:
+    """The day and the instant of dates in the protocol's own spelling, which DuckDB can read."""
+    usual = f"CASE WHEN regexp_full_match({column}, '{W3C}') AND {column} >= '0001' THEN {column} END"
+    instant = f"make_timestamp(epoch_us(TRY_CAST({usual} AS TIMESTAMPTZ)))"
+    return f"TRY_CAST(left({usual}, 10) AS DATE) AS day, {instant} AS instant"
+
+
+def read_other_dates(database: Database, cursor: "DuckDBPyConnection", table: str, where: str) -> None:
+    """Fills in the `day` and `instant` that `usual_dates` left empty. Python reads each value once."""
+    odd = f"{where} AND lastmod IS NOT NULL AND instant IS NULL"
+    written = cursor.execute(f"SELECT DISTINCT lastmod FROM {table} WHERE {odd}").fetchall()
+    if dates := [(text, *date) for (text,) in written if (date := read_date(text))]:
+        with database.values({"text": "TEXT", "d": "DATE", "t": "TIMESTAMP"}, dates) as read:
+            cursor.execute(
+                f"UPDATE {table} SET day = d, instant = t FROM {read} WHERE {odd} AND lastmod = text"
+            )
 
 
 def stored(parts: Sequence[Part]) -> str:
     """The rows from the table, in no order. `position` sorts them as `parts` are."""
     if len(parts) == 1:
         name, number = literal(parts[0].name), parts[0].number
-        return f"(SELECT *, id AS position, {name} AS sitemap FROM db.rows WHERE part = {number})"
+        cells = f"*, id AS position, coalesce(listed_in, {name}) AS sitemap"
+        return f"(SELECT {cells} FROM db.rows WHERE part = {number})"
     return f"""(
-        SELECT *, (rank << {ROW_BITS}) + (id & {ROW_MASK}) AS position
+        SELECT *, (rank << {ROW_BITS}) + (id & {ROW_MASK}) AS position, coalesce(listed_in, name) AS sitemap
         FROM db.rows JOIN (
             SELECT unnest({numbers(part.number for part in parts)})::INTEGER AS part,
-                unnest(range({len(parts)})) AS rank, unnest({texts(part.name for part in parts)}) AS sitemap
+                unnest(range({len(parts)})) AS rank, unnest({texts(part.name for part in parts)}) AS name
         ) USING (part)
     )"""

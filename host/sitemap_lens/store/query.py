@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal, get_args
 
-from ..model import UsageError, excerpt
+from ..model import Change, UsageError, excerpt
 from . import sql
 from .dates import read_date
 from .sql import literal
@@ -26,6 +26,7 @@ _STATUS_FILTERS: dict[StatusFilter, str] = {
     "noindex": "noindex",
     "canonical": _ELSEWHERE,
 }
+COMPARED = ("lastmod", "changefreq", "priority", "images", "alternates", "videos", "news")
 STATUS_COLUMNS = ("status", "redirect", "noindex", "canonical")
 SORT_KEYS = {
     "loc": "loc",
@@ -34,7 +35,16 @@ SORT_KEYS = {
     "priority": sql.PRIORITY,
     **{name: sql.count(name) for name in ("images", "alternates", "videos")},
     "sitemap": "sitemap",
-    **{name: name for name in STATUS_COLUMNS},
+    **{name: name for name in (*STATUS_COLUMNS, "times_listed")},
+}
+# Those of a comparison.
+CHANGE_KEYS = {
+    **{name: name for name in ("change", "loc", "old_loc")},
+    **{f"{side}_{name}": f"{side}_{name}" for side in ("old", "new") for name in COMPARED},
+    **{f"{side}_sitemap": f"{side}_sitemap" for side in ("old", "new")},
+    **{f"{side}_lastmod": f"{side}_instant" for side in ("old", "new")},
+    **{f"{side}_priority": sql.priority(f"{side}_priority") for side in ("old", "new")},
+    "lastmod": "instant",
 }
 
 
@@ -49,9 +59,12 @@ class Query:
     sort: str | None = None
     descending: bool = False
     unique: bool = False
+    change: Change | None = None
 
     def __post_init__(self) -> None:
-        if self.sort is not None and self.sort not in SORT_KEYS:
+        if self.change is not None and self.change not in get_args(Change):
+            raise UsageError(f"The change must be one of {', '.join(get_args(Change))}.")
+        if self.sort is not None and self.sort not in SORT_KEYS and self.sort not in CHANGE_KEYS:
             raise UsageError(f"There is no column {excerpt(self.sort)}. Sort by {', '.join(SORT_KEYS)}.")
         if self.status is not None and self.status not in _STATUS_FILTERS:
             raise UsageError(f"The status filter must be one of {', '.join(get_args(StatusFilter))}.")
@@ -59,10 +72,6 @@ class Query:
     @property
     def needs_table(self) -> bool:
         return self != Query(contains=self.contains, section=self.section)
-
-    @property
-    def reorders(self) -> bool:
-        return self.sort is not None or self.unique
 
     def matching(self, findings: str | None) -> str:
         """Every condition but the dates."""
@@ -73,6 +82,8 @@ class Query:
             conditions.append(f"id IN (SELECT id FROM {findings} WHERE rule = {literal(self.rule)})")
         if self.status is not None:
             conditions.append(_STATUS_FILTERS[self.status])
+        if self.change is not None:
+            conditions.append(f"change = {literal(self.change)}")
         return " AND ".join(f"({condition})" for condition in conditions) or "true"
 
     def dated(self) -> str:
@@ -82,7 +93,8 @@ class Query:
     def order(self) -> str:
         if self.sort is None:
             return "position"
-        return f"{SORT_KEYS[self.sort]} {'DESC' if self.descending else 'ASC'} NULLS LAST, position"
+        key = SORT_KEYS.get(self.sort) or CHANGE_KEYS[self.sort]
+        return f"{key} {'DESC' if self.descending else 'ASC'} NULLS LAST, position"
 
 
 def _containing(text: str) -> str:

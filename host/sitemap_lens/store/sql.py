@@ -32,10 +32,13 @@ def count(column: str) -> str:
     return f"coalesce(strlen({column}) - strlen(replace({column}, chr({ord(ITEM)}), '')), 0)"
 
 
-PRIORITY = (
-    r"CASE WHEN regexp_full_match(priority, '[+-]?(\d{1,15}([.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,2})?') "
-    "THEN TRY_CAST(replace(priority, ',', '.') AS DOUBLE) END"
-)
+def priority(column: str) -> str:
+    number = r"[+-]?(\d{1,15}([.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,2})?"
+    value = f"TRY_CAST(replace({column}, ',', '.') AS DOUBLE)"
+    return f"CASE WHEN regexp_full_match({column}, '{number}') THEN {value} END"
+
+
+PRIORITY = priority("priority")
 ORIGIN = "regexp_extract(loc, '^[A-Za-z][A-Za-z0-9+.-]*://[^/?#]*')"
 # The address without its scheme, query and fragment: what sections are made of.
 PATH = "regexp_extract(loc, '^(?:[A-Za-z][A-Za-z0-9+.-]*://)?([^?#]*)', 1)"

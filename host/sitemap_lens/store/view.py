@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..cancel import Cancel
-from ..model import SitemapError
+from ..model import SitemapError, UsageError
 from .database import Database
 from .parts import ROW_BITS, Part, batches, ingest, spooled, stored
-from .query import STATUS_COLUMNS, Query
+from .query import SORT_KEYS, STATUS_COLUMNS, Query
+from .repeats import merged, repeats
 
 # Up to here a top-N query answers at once; beyond, the whole order is written down first.
 _TOP_ROWS = 500
@@ -36,29 +37,45 @@ class View:
         if not listing:
             self.columns += ["changefreq", "priority"]
             self.columns += [name for name in ("images", "alternates", "videos") if name in self.features]
-            self.columns += ["sitemap"] if from_children else []
+            self.columns += ["sitemap"] if from_children or "listed_in" in self.features else []
+            self.columns += ["times_listed"] if query.unique else []
             self.columns += STATUS_COLUMNS if database.has_statuses else ()
+        self._check(query)
+        self._repeats: str | None = None
         self._counts: Counts | None = None
         self._order: str | None = None
         self._ordering = threading.Lock()
         self.background = Cancel()
 
+    def _check(self, query: Query) -> None:
+        if query.change or (query.sort and query.sort not in SORT_KEYS):
+            raise UsageError("Only a comparison has changes and old and new values.")
+        if query.sort == "times_listed" and not query.unique:
+            raise UsageError("Only merged duplicates have the column times_listed.")
+
     def _rows(self, parts: Sequence[Part]) -> str:
+        rows = merged(stored(parts), self._repeats) if self._repeats else stored(parts)
         if "status" in self.columns or self.query.status or self.query.sort in STATUS_COLUMNS:
-            return f"(SELECT * FROM {stored(parts)} LEFT JOIN db.statuses USING (loc))"
-        return stored(parts)
+            return f"(SELECT * FROM {rows} LEFT JOIN db.statuses USING (loc))"
+        return rows
+
+    def _matching(self) -> str:
+        findings = self.database.findings
+        if findings and self._repeats:
+            # A merged row has the findings of all its listings.
+            joined = f"{findings} LEFT JOIN {self._repeats} USING (id)"
+            findings = f"(SELECT rule, coalesce(first_id, id) AS id FROM {joined})"
+        return self.query.matching(findings)
 
     def _filtered(self, parts: Sequence[Part]) -> str:
-        matching = self.query.matching(self.database.findings)
-        return f"(SELECT * FROM {self._rows(parts)} WHERE {self.query.dated()} AND {matching})"
+        return f"(SELECT * FROM {self._rows(parts)} WHERE {self.query.dated()} AND {self._matching()})"
 
     def shown(self, cancel: Cancel) -> str:
         """The rows shown, in no order."""
         ingest(self.database, self.parts, cancel)
-        rows = self._filtered(self.parts)
-        if self.query.unique:
-            return f"(SELECT * FROM {rows} WHERE position IN (SELECT min(position) FROM {rows} GROUP BY loc))"
-        return rows
+        if self.query.unique and not self._repeats:
+            self._repeats = repeats(self.database, self.parts, cancel)
+        return self._filtered(self.parts)
 
     def counts(self, cancel: Cancel) -> Counts:
         if self._counts is None:
@@ -69,16 +86,14 @@ class View:
         query, total = self.query, sum(part.rows for part in self.parts)
         if query == Query(sort=query.sort, descending=query.descending):
             return Counts(total, total, 0, {part.number: part.rows for part in self.parts})
-        shown, dated = self.shown(cancel), query.dated()
+        self.shown(cancel)
         undated = "count(*) FILTER (day IS NULL)" if query.since or query.until else "0"
         found = self.database.query(
-            f"SELECT part, count(*) FILTER ({dated}), {undated} FROM {self._rows(self.parts)} "
-            f"WHERE {query.matching(self.database.findings)} GROUP BY part",
+            f"SELECT part, count(*) FILTER ({query.dated()}), {undated} FROM {self._rows(self.parts)} "
+            f"WHERE {self._matching()} GROUP BY part",
             cancel,
         )
         by_part = {part: rows for part, rows, _ in found}
-        if query.unique:
-            by_part = dict(self.database.query(f"SELECT part, count(*) FROM {shown} GROUP BY part", cancel))
         return Counts(total, sum(by_part.values()), sum(row[2] for row in found), by_part)
 
     def window(self, cells: str, offset: int, limit: int, cancel: Cancel) -> list[tuple[Any, ...]]:
@@ -86,7 +101,7 @@ class View:
         if offset >= self.counts(cancel).shown:
             return []
         shown, ask = self.shown(cancel), self.database.query
-        if not self.query.reorders:
+        if not self.query.sort:
             parts, skip = self._parts_around(offset, limit, cancel)
             ordered = f"SELECT id FROM {self._filtered(parts)} ORDER BY position LIMIT {limit} OFFSET {skip}"
         elif self._order is None and offset + limit <= _TOP_ROWS:
@@ -127,9 +142,11 @@ class View:
 
     def selections(self, cancel: Cancel) -> Iterator[tuple[str, bool]]:
         """What follows SELECT's list, to give all rows in order, and whether it reads the table."""
-        if self.query.reorders:
+        if self.query.sort:
             yield f"FROM {self.shown(cancel)} ORDER BY {self.query.order()}", True
             return
+        if self.query.unique:
+            self.shown(cancel)
         for batch in batches(self.parts):
             if self.query.needs_table or "status" in self.columns or not all(p.spool for p in batch):
                 ingest(self.database, batch, cancel)
@@ -145,7 +162,7 @@ class View:
                 self.background.sleep(_SETTLE_SECONDS)
                 self.write_order(self.background)
 
-        if self.query.reorders and self._counts and self._counts.shown > _TOP_ROWS:
+        if self.query.sort and self._counts and self._counts.shown > _TOP_ROWS:
             threading.Thread(target=write, name="order", daemon=True).start()
 
     def close(self) -> None:

@@ -4,11 +4,11 @@ import time
 from collections import Counter
 
 from ...loading.files import GAPS, File, summary
+from ...loading.reading import start_of
 from ...loading.report import retrieval_time
 from ...loading.session import Session
-from ...loading.source import Source, from_address
-from ...model import MAX_FILE_BYTES, SitemapError, too_large
-from ...net.fetch import Options
+from ...loading.source import is_snapshot
+from ...model import MAX_FILE_BYTES, MAX_SNAPSHOT_BYTES, too_large
 from ...store.workspace import Workspace
 from ..host import Call, Host, handler
 from ..replies import Done, FileRow, FileWindow, LoadState
@@ -50,6 +50,8 @@ def _state(session: Session) -> LoadState:
             revision=session.registry.revision,
             name=session.source.file_stem,
             root=file_row(session.root),
+            source=clip(session.source.label) or "",
+            snapshot=session.source.snapshot,
             is_index=session.is_index,
             summary=summary(files),
             urls=sum(file.pages.rows for file in files if file.pages and not file.same_as),
@@ -57,10 +59,12 @@ def _state(session: Session) -> LoadState:
             unloaded=states["listed"],
             pending=states["waiting"] + states["loading"],
             gaps=sum(states[state] for state in GAPS),
-            retryable=sum(map(_can_retry, files)),
+            retryable=0 if session.source.snapshot else sum(map(_can_retry, files)),
             repaired=sum(bool(file.parsed and file.parsed.notes.repairs) for file in files),
             remarks=sum(file.state == "read" and file.reason is not None for file in files),
-            via_browser=sum(file.via_browser and file.parsed is not None for file in files),
+            via_browser=0
+            if session.source.snapshot
+            else sum(file.via_browser and file.parsed is not None for file in files),
             blocked_hosts=list(dict.fromkeys(file.blocked_host for file in files if file.blocked_host))[:20],
         )
 
@@ -68,8 +72,10 @@ def _state(session: Session) -> LoadState:
 @handler(inline=True)
 def upload(host: Host, request: Upload, call: Call) -> Done:
     host.upload = host.upload or Workspace()
-    with (host.upload.folder / "upload").open("wb" if request.first else "ab") as file:
-        if file.tell() + len(request.data) > MAX_FILE_BYTES:
+    path = host.upload.folder / f"upload{request.slot}"
+    with path.open("wb" if request.first else "ab") as file:
+        size = file.tell() + len(request.data)
+        if size > MAX_FILE_BYTES and (size > MAX_SNAPSHOT_BYTES or not is_snapshot(start_of(path))):
             raise too_large()
         file.write(request.data)
     return Done()
@@ -77,16 +83,9 @@ def upload(host: Host, request: Upload, call: Call) -> Done:
 
 @handler()
 def open_source(host: Host, request: Open, call: Call) -> LoadState:
-    if request.url is not None:
-        source = from_address(request.url, site=request.site)
-    elif host.upload:
-        source = Source(request.name or "sitemap", content=host.upload.folder / "upload")
-    else:
-        raise SitemapError("Nothing was uploaded.")
+    session = host.new_session(request, request.relay, browsing=True)
     host.close(but=call)
-    session = host.opened = Session(
-        source, Options(), browser=host.relay if request.relay else None, browsing=True
-    )
+    host.opened = session
     session.open(call.cancel)
     return _state(session)
 

@@ -1,7 +1,8 @@
 """The table: views, their windows, exports and the status check."""
 
 from ...cancel import Cancel
-from ...export.stream import export_view
+from ...handover.job import Job
+from ...handover.output import Output
 from ...model import SitemapError
 from ...store import sql
 from ...store.parts import ROW_BITS, ROW_MASK
@@ -12,23 +13,43 @@ from ..replies import Checked, Count, Exported, Table, TableRow, Window
 from ..requests import ExportRequest, Rows, StatusRequest, ViewRequest
 from .loading import LONGEST_TEXT, file_row
 
+_LISTED_FILES = 20
+
 
 def _cell(column: str) -> str:
     if column in ("images", "alternates", "videos"):
         return sql.count(column)
-    return column if column == "noindex" else f"left({column}, {LONGEST_TEXT + 1})"
+    if column == "sitemaps":
+        return f"list_transform(sitemaps[:{_LISTED_FILES}], lambda name: left(name, {LONGEST_TEXT}))"
+    return column if column in ("noindex", "times_listed") else f"left({column}::TEXT, {LONGEST_TEXT + 1})"
 
 
 def _window(host: Host, view: View, offset: int, limit: int, cancel: Cancel) -> list[TableRow]:
-    found = view.window(", ".join(map(_cell, view.columns)), offset, limit, cancel)
+    columns = [*view.columns, *(["sitemaps"] if {"sitemap", "times_listed"} <= {*view.columns} else [])]
+    found = view.window(", ".join(map(_cell, columns)), offset, limit, cancel)
     marks = host.audit[1].worst([row[0] for row in found], cancel) if host.audit else {}
     root, rows = host.session.root, []
     for row, *cells in found:
-        values = dict(zip(view.columns, cells, strict=True))
+        values = dict(zip(columns, cells, strict=True))
+        if "change" in values:
+            values = {"change": values.pop("change"), "loc": values.pop("loc"), "values": values}
         if view.listing and root.listing and row >> ROW_BITS == root.listing.number:
             values["child"] = file_row(root.children[row & ROW_MASK])
-        rows.append(TableRow(id=row, clipped=len(cells[0]) > LONGEST_TEXT, mark=marks.get(row), **values))
+        rows.append(
+            TableRow(id=row, clipped=len(values["loc"]) > LONGEST_TEXT, mark=marks.get(row), **values)
+        )
     return rows
+
+
+def _view(host: Host, request: ViewRequest) -> View:
+    query = Query(**request.filters.model_dump())
+    if not request.compared:
+        return host.session.view(query, own=request.own)
+    if host.comparison is None:
+        raise SitemapError("There are changes only after `compare`.")
+    from ...compare.view import ChangeView
+
+    return ChangeView(host.comparison, query)
 
 
 @handler()
@@ -36,7 +57,7 @@ def view(host: Host, request: ViewRequest, call: Call) -> Table:
     if request.filters.rule is not None and host.audit is None:
         raise SitemapError("A rule can filter the table only after `check`.")
     host.stop_background()
-    shown = host.session.view(Query(**request.filters.model_dump()), own=request.own)
+    shown = _view(host, request)
     counts = shown.counts(call.cancel)
     rows = _window(host, shown, request.offset, request.limit, call.cancel)
     call.cancel.check()
@@ -61,9 +82,12 @@ def rows(host: Host, request: Rows, call: Call) -> Window:
 
 @handler()
 def export(host: Host, request: ExportRequest, call: Call) -> Exported:
-    chunks = export_view(host.view(request.view), request.format, call.cancel, items=request.items)
-    call.stream(chunks, lambda: chunks.rows)
-    return Exported(rows=chunks.rows)
+    shown = host.view(request.view)
+    job = Job(host.session, shown, call.cancel, request.items, host.session.source.file_stem)
+    job.progress = lambda rows: call.progress(Count(done=rows, total=shown.counts(call.cancel).shown))
+    output = Output(job, request.format)
+    call.stream(output.chunks(may_zip=True), lambda: job.rows)
+    return Exported(rows=job.rows, suffix=output.suffix, remarks=job.remarks)
 
 
 @handler()

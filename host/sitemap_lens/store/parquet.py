@@ -1,0 +1,32 @@
+"""Reads a Parquet file, such as an earlier export, as JSON objects."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ..cancel import Cancel
+from ..model import MAX_FILE_BYTES, Unreadable
+from .database import Database
+from .sql import literal
+
+_MAX_UNPACKED = 16 * MAX_FILE_BYTES
+
+
+def is_parquet(start: bytes) -> bool:
+    return start.startswith(b"PAR1")
+
+
+def objects(database: Database, path: Path, cancel: Cancel) -> Iterator[tuple[int, Any]]:
+    """Each row with its number."""
+    import duckdb
+
+    select = f"SELECT to_json(row) FROM read_parquet({literal(path)}, hive_partitioning=false) row"
+    size = 0
+    try:
+        for number, (text,) in enumerate(database.stream(select, cancel), 1):
+            if (size := size + len(text)) > _MAX_UNPACKED:
+                raise Unreadable("limit", f"It unpacks to more than the limit of {_MAX_UNPACKED >> 20:,} MB.")
+            yield number, json.loads(text)
+    except duckdb.Error as error:
+        raise Unreadable("not-sitemap", "This Parquet file is damaged or cut short.") from error
