@@ -67,6 +67,8 @@ def test_extensions_read_back_too(format):
         f'"Internal - All"\n"Address","Title","Last Modified","Priority"\n'
         f'"{A}é,1","Two\nlines","Sat, 14 Mar 2026 10:00:00 GMT","0.8"\n"{A}2","","",""\n',
         f'{{"urls": [{{"URL": "{A}é,1", "lastmod": "2026-03-14", "priority": "0,8"}}, {{"URL": "{A}2"}}]}}',
+        f"loc;lastmod;priority\n{A}é,1;46095;０．８\n{A}2;;\n",
+        f'```json\n{{"loc": "{A}é,1", "lastmod": "2026-03-14", "priority": 0.8}}\n{{"loc": "{A}2"}}\n```',
         workbook(
             Notes=[["Hello"]],
             Pages=[
@@ -79,7 +81,7 @@ def test_extensions_read_back_too(format):
             ],
         ),
     ],
-    ids=["semicolons", "title", "sep", "utf-16", "crawler", "wrapped", "workbook"],
+    ids=["semicolons", "title", "sep", "utf-16", "crawler", "wrapped", "serial", "fenced", "workbook"],
 )
 def test_tables_as_spreadsheets_and_crawlers_save_them(data):
     rows, file = loaded(data)

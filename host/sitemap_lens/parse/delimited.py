@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterator
 
 from .notes import Notes
-from .tables import ABSOLUTE, Table, columns_in, from_cells
+from .tables import ABSOLUTE, Table, columns_in, from_cells, heading_key
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 50  # lines; above it may stand a title and empty rows
@@ -24,20 +24,16 @@ def _split(line: str, delimiter: str) -> list[str]:
 
 def read_delimited(text: bytes, notes: Notes) -> Table | None:
     lines = (line.decode(errors="replace") for line in io.BytesIO(text))
-    seen_address = False
     for number, line in enumerate(itertools.islice(lines, _HEADER_WITHIN), 1):
         if "<" in line or len(line) > 65536:
             return None
-        seen_address = seen_address or bool(ABSOLUTE.match(line))
         for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
             headings = _split(line.strip("\r\n\ufeff"), delimiter)
+            # One column under a title is a text list, unless the title is a program's name for that column.
             alone = len(headings) == 1
-            if (
-                not ABSOLUTE.match(line)
-                and not (alone and seen_address)
-                and (columns := columns_in(headings))
-            ):
-                # With one column, a comma belongs to the address.
+            named = number == 1 and heading_key(line) in ("loc", "address")
+            plausible = not ABSOLUTE.match(line) and (named or not alone)
+            if plausible and (columns := columns_in(headings)):
                 rows = _rows(lines, number + 1, "\0" if alone else delimiter, notes)
                 return Table(from_cells(rows, headings, columns, notes), set(columns))
     return None

@@ -12,7 +12,9 @@ from .notes import Notes
 from .tables import ABSOLUTE, Record, Table, columns_in, storable
 from .vocabulary import FIELDS
 
-_START = re.compile(rb'\s*(?:(\[)|\{\s*"(?:urls|rows|data|items)"\s*:\s*(\[)|(?=\{))')
+_START = re.compile(
+    rb'(?:\s*+(?:```|//)[^\n]*+)*+\s*(?:(\[)|\{\s*"(?:urls|rows|data|items)"\s*:\s*(\[)|(?=\{))'
+)
 _BETWEEN = re.compile(r"[\s,]*")
 _EXTENSIONS = ("images", "alternates", "videos", "news")
 # Numbers stay as they were written.
@@ -24,8 +26,8 @@ def read_json(data: bytes, notes: Notes) -> Table | None:
     if not start:
         return None
     is_array, own = start.lastindex is not None, Notes()
-    text = data.decode(errors="replace")
-    first = next(_values(text, start.end(), is_array, own), None)
+    text, position = data.decode(errors="replace"), len(start[0].decode(errors="replace"))
+    first = next(_values(text, position, is_array, own), None)
     if first is None:
         return Table(iter(()), set()) if is_array and not own.items else None
     # A server's error may be one object that names a `url`, so a lone object must have `loc`.
@@ -33,7 +35,7 @@ def read_json(data: bytes, notes: Notes) -> Table | None:
     listed = bool(names) if is_array else names.get("loc", "").lower() == "loc"
     if not listed and not (is_array and isinstance(first[1], str) and ABSOLUTE.match(first[1])):
         return None
-    return from_objects(_values(text, start.end(), is_array, notes), notes)
+    return from_objects(_values(text, position, is_array, notes), notes)
 
 
 def _values(text: str, position: int, is_array: bool, notes: Notes) -> Iterator[tuple[int, Any]]:
@@ -46,7 +48,7 @@ def _values(text: str, position: int, is_array: bool, notes: Notes) -> Iterator[
                 return
             position = following.end()
             continue
-        if position == len(text) and not is_array:
+        if not is_array and (position == len(text) or text.startswith("```", position)):
             return
         try:
             value, position = _DECODER.raw_decode(text, position)

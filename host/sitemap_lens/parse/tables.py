@@ -1,9 +1,10 @@
 """Rows from a table of any kind: our exports, the same re-saved by a spreadsheet, or a crawler's export."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 
 from ..model import Unreadable, excerpt
@@ -28,6 +29,8 @@ _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 _GUARDED = re.compile(r"""'([=+@\t\r-].*)|=(?:HYPERLINK\()?"((?:[^"]|"")*)"(?:[,;].*|\))?""", re.S | re.I)
 _FOOTER = re.compile(r"(?:#|(?:sub|grand )?totals?\b|sum\b|count\b|end of|generated|exported|source:)", re.I)
 _SLASHED = re.compile(r"(\d\d?)[-/](\d\d?)[-/](\d{4})\b")
+_SERIAL = re.compile(r"[3-6]\d{4}(?:[.,]\d+)?", re.A)  # days since 1900, from 1982 to 2091
+_DAY_ZERO = date(1899, 12, 30)
 _SHORT_YEAR = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d\d(?!\d)")
 
 
@@ -99,10 +102,24 @@ def from_cells(
 
 
 def settle_dates(records: Iterator[Record], notes: Notes) -> Iterator[Record]:
-    """A date like 03/04/2026 is read only if others in its column, like 25/04/2026, prove the order."""
+    """Undoes what a spreadsheet does to dates, and to the digits of dates and priorities.
+
+    A date like 03/04/2026 is read only if others in its column, like 25/04/2026, prove the order.
+    """
     held: list[Record] = []
     orders: set[bool] = set()  # whether the day comes first
+    told = False
     for record in records:
+        values = record.values
+        for at in range(1, len(values), 2):
+            if not values[at].isascii():
+                values[at] = unicodedata.normalize("NFKC", values[at])
+        if len(values[1]) >= 5 and _SERIAL.fullmatch(values[1]):
+            written, values[1] = values[1], (_DAY_ZERO + timedelta(int(values[1][:5]))).isoformat()
+            if not told:
+                remark = f"Numbers like {written} in the date column were read as a spreadsheet's dates."
+                notes.add(record.line, "remark", remark)
+            told = True
         if found := _SLASHED.match(record.values[1]):
             one, other = int(found[1]), int(found[2])
             if max(one, other) > 12:

@@ -1,0 +1,1 @@
+"""The benchmark. scripts/benchmark.py prepares the environments and starts this."""

@@ -1,0 +1,217 @@
+"""The reader in real Chromium, with the real host."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+
+import duckdb
+from playwright.sync_api import BrowserContext, Error, Page, sync_playwright
+
+from browser import chromium
+
+from .commands import OURS, run
+from .workloads import WORKLOADS
+
+_CUT_OFF = 40
+_TYPED = "blog/kalo"
+# From an action to the frame after the one that shows its result.
+_TIMED = """async ([action, text]) => {
+    const [status, grid] = ["[role=status]", ".table .rows"].map((part) => document.querySelector(part));
+    const look = () => status.textContent + grid.textContent;
+    const [before, began] = [look(), performance.now()];
+    if (action === "type") {
+        const filter = document.querySelector(".filter");
+        filter.value = text;
+        filter.dispatchEvent(new Event("input"));
+    } else document.querySelector(`.table [role=columnheader][aria-label="${text}"]`).click();
+    while (look() === before) await new Promise(requestAnimationFrame);
+    await new Promise(requestAnimationFrame);
+    return performance.now() - began;
+}"""
+_WATCH_FRAMES = """() => {
+    window.longest = 0;
+    let last = performance.now();
+    const tick = () => {
+        window.longest = Math.max(window.longest, performance.now() - last);
+        last = performance.now();
+        requestAnimationFrame(tick);
+    };
+    tick();
+}"""
+
+
+def _say(what: str, figure: str) -> None:
+    print(f"| {what} | {figure} |", flush=True)
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
+def _open(context: BrowserContext, url: str) -> tuple[Page, float]:
+    page = context.new_page()
+    page.set_default_timeout(300_000)
+    began = time.time()
+    try:
+        page.goto(url, wait_until="commit")
+    except Error as error:
+        if "interrupted" not in str(error) and "ABORTED" not in str(error):
+            raise
+    page.wait_for_url("chrome-extension://**", wait_until="commit")
+    shown = page.wait_for_function("() => document.querySelector('.rows a') && Date.now()").json_value()
+    return page, shown / 1000 - began
+
+
+def _hosts(profile: Path) -> list[dict[str, float]]:
+    """The memory of each host of this profile, in MB."""
+    found = []
+    for process in Path("/proc").glob("[0-9]*"):
+        try:
+            ours = b"sitemap_lens.native" in (process / "cmdline").read_bytes()
+            if ours and bytes(profile) in (process / "environ").read_bytes():
+                lines = (
+                    (process / "status").read_text() + (process / "smaps_rollup").read_text()
+                ).splitlines()
+                sizes = (line.split() for line in lines if line.endswith(" kB"))
+                found.append({name.rstrip(":"): int(size) * 1024 / 1e6 for name, size, _ in sizes})
+        except OSError:
+            continue
+    return found
+
+
+def _heap(page: Page) -> str:
+    session = page.context.new_cdp_session(page)
+    session.send("HeapProfiler.collectGarbage")
+    return f"{session.send('Runtime.getHeapUsage')['usedSize'] / 1e6:.1f} MB"
+
+
+def _bare(url: str, folder: Path, queries: list[str]) -> float:
+    """The median time of queries on a plain table of the same rows, in milliseconds."""
+    run([OURS, "urls", url, "-o", str(rows := folder / "bare.csv")])
+    with duckdb.connect(path := folder / "bare.duckdb") as database:
+        database.execute("SET enable_progress_bar = false")
+        database.read_csv(str(rows), all_varchar=True).create("rows")
+        times = [_seconds(lambda query=query: database.execute(query).fetchall()) for query in queries]  # type: ignore[misc]
+    path.unlink()
+    return 1000 * median(times)
+
+
+def _load_all(context: BrowserContext, url: str, name: str) -> Page:
+    page = _open(context, url)[0]
+    began = time.perf_counter()
+    page.get_by_role("button", name="Show all URLs").click()
+    page.get_by_role("status").filter(has_text="000 URLs").wait_for()
+    first = time.perf_counter() - began
+    page.get_by_label("Loading progress").wait_for(state="hidden")
+    _say(
+        f"{name}: first rows to browse, and all children loaded",
+        f"{first:.1f} s, {time.perf_counter() - began:.1f} s",
+    )
+    page.wait_for_timeout(1000)
+    return page
+
+
+def _opening(context: BrowserContext, origin: str, profile: Path, runs: int) -> None:
+    times = []
+    for _ in range(runs):
+        page, seconds = _open(context, origin + WORKLOADS["A"].start)
+        times.append(seconds)
+        page.close()
+        time.sleep(0.5)
+    _say("A: from navigation to the first rows", f"{median(times):.2f} s")
+    pages = [_open(context, origin + WORKLOADS["A"].start)[0] for _ in range(10)]
+    time.sleep(3)
+    hosts = _hosts(profile)
+    _say("A: an idle host's resident memory", f"{median(host['VmRSS'] for host in hosts):.0f} MB")
+    _say("A: ten hosts together, shared pages counted once", f"{sum(host['Pss'] for host in hosts):.0f} MB")
+    _say("A: the page's heap", _heap(pages[0]))
+    for page in pages:
+        page.close()
+
+
+def _million(context: BrowserContext, origin: str, folder: Path) -> None:
+    url, texts = origin + WORKLOADS["C"].start, [_TYPED[:length] for length in range(2, len(_TYPED) + 1)]
+    matching = [f"FROM rows WHERE contains(lower(loc), '{text}')" for text in texts]
+    bare = _bare(url, folder, [f"SELECT count(*) {rows}; SELECT * {rows} LIMIT 100" for rows in matching])
+    page = _load_all(context, url, "C")
+    times = []
+    for text in texts:
+        page.evaluate(_TIMED, ["type", "no such text"])
+        times.append(page.evaluate(_TIMED, ["type", text]))
+    _say("C: from a keystroke to the repaint; the bare query", f"{median(times):.0f} ms; {bare:.0f} ms")
+    page.evaluate(_TIMED, ["type", ""])
+    for button, done in (("Export CSV", "Exported 1,000,000"), ("Copy URLs", "Copied 1,000,000")):
+        page.evaluate(_WATCH_FRAMES)
+        page.get_by_role("button", name=button).click()
+        seconds = _seconds(page.get_by_text(done).wait_for)
+        _say(
+            f"C: {button}; the longest frame meanwhile", f"{seconds:.1f} s; {page.evaluate('longest'):.0f} ms"
+        )
+    page.close()
+
+
+def _ten_million(context: BrowserContext, origin: str, folder: Path, profile: Path) -> None:
+    url = origin + WORKLOADS["E"].start
+    bare = _bare(
+        url, folder, [f"SELECT * FROM rows ORDER BY loc {way} LIMIT 100" for way in ("ASC", "DESC") * 2]
+    )
+    page = _load_all(context, url, "E")
+    times = [page.evaluate(_TIMED, ["sort", "URL"]) for _ in range(5)]
+    del times[2]  # the third click undoes the sorting
+    _say("E: the first sorted page; the bare top-100 query", f"{median(times):.0f} ms; {bare:.0f} ms")
+    grid = page.get_by_role("grid").first
+    grid.press("End")
+    last = _seconds(page.locator(".table [aria-rowindex='10000001'] a").wait_for)
+    _say("E: the last row, straight after sorting", f"{last:.1f} s")
+    grid.hover()
+    top = "() => document.querySelector('.table .rows > *').ariaRowIndex"
+    before = int(page.evaluate(top))
+    page.mouse.wheel(0, -100)
+    page.wait_for_timeout(300)
+    _say("E: rows moved by a wheel step of 100 px", str(before - int(page.evaluate(top))))
+    _say("E: the host's peak memory", f"{_hosts(profile)[0]['VmHWM']:.0f} MB")
+    _say("E: the page's heap", _heap(page))
+    page.close()
+
+
+def _ordinary_page(context: BrowserContext, origin: str) -> float:
+    page, times = context.new_page(), []
+    for number in range(60):
+        page.goto(f"{origin}/page.html?{number}")
+        times.append(page.evaluate("performance.getEntriesByType('navigation')[0].domComplete"))
+    page.close()
+    return float(median(times))
+
+
+def _chromes_own_view(context: BrowserContext, origin: str) -> str:
+    page = context.new_page()
+    began = time.perf_counter()
+    try:
+        page.goto(origin + WORKLOADS["A"].start, timeout=_CUT_OFF * 1000)
+        left = _CUT_OFF - (time.perf_counter() - began)
+        page.wait_for_function(
+            "() => document.querySelector('.pretty-print')?.offsetHeight", timeout=left * 1000 + 1
+        )
+    except Error:
+        return f"not usable after {_CUT_OFF} s, where it was cut off"
+    return f"{time.perf_counter() - began:.1f} s"
+
+
+def measure(origin: str, folder: Path, runs: int) -> None:
+    print("\nIn Chromium\n\n| What | Figure |\n|---|---|")
+    with sync_playwright() as playwright:
+        with chromium(playwright, profile := folder / "profile") as context:
+            with_extension = _ordinary_page(context, origin)
+            _opening(context, origin, profile, runs)
+            _million(context, origin, folder)
+            _ten_million(context, origin, folder, profile)
+        with chromium(playwright, folder / "bare-profile", extension=False) as context:
+            without = _ordinary_page(context, origin)
+            _say(
+                "An ordinary page's load, with and without the extension",
+                f"{with_extension:.1f} ms, {without:.1f} ms",
+            )
+            _say("A: Chrome's own XML view", _chromes_own_view(context, origin))
