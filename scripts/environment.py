@@ -74,7 +74,10 @@ def environment(folder: Path, *requirements: str) -> Path:
 
 
 def project(extra: str = "") -> Path:
-    return environment(ROOT / ".venv", "-e", f".[{extra}]" if extra else ".")
+    python = environment(ROOT / ".venv", "-e", f".[{extra}]" if extra else ".")
+    # pip compiles what it copies, but not a checkout that it only points to.
+    succeeds(python, "-m", "compileall", "-q", "host")
+    return python
 
 
 def ensure_browser(python: Path) -> None:

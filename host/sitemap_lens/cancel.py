@@ -1,10 +1,16 @@
 """A token by which one thread stops the work of others."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from typing import TypeVar
 
 from .model import Cancelled
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
 
 
 class Cancel:
@@ -42,3 +48,24 @@ class Cancel:
         finally:
             with self._lock:
                 self._hooks.remove(hook)
+
+
+def side_by_side(
+    work: Callable[[Task], Result], tasks: Iterable[Task], cancel: Cancel
+) -> Generator[Result, None, None]:
+    """The results in order, from two threads that work only a little ahead. Ctrl-C stops both."""
+    with ThreadPoolExecutor(2) as pool:
+        running: deque[Future[Result]] = deque()
+        try:
+            for task in tasks:
+                running.append(pool.submit(work, task))
+                if len(running) > 2:
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
+        except (KeyboardInterrupt, SystemExit):
+            cancel.request()
+            raise
+        finally:
+            for future in running:
+                future.cancel()

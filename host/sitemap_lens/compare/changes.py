@@ -1,13 +1,12 @@
 """Finds the rows that differ. Digests sift out the many that do not, so only the rest is joined."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 
-from ..cancel import Cancel
+from ..cancel import Cancel, side_by_side
 from ..loading.report import side_of
 from ..loading.session import Session
 from ..model import Change
@@ -102,8 +101,7 @@ def compare(
             cleanup.callback(database.drop, name)
             return name
 
-        with ThreadPoolExecutor(2) as pool:
-            dumps = list(pool.map(lambda view, each: _dump(view, fields, each, path, cancel), views, maps))
+        dumps = list(side_by_side(lambda n: _dump(views[n], fields, maps[n], path, cancel), (0, 1), cancel))
         value = "xor(digest, md5_number_lower(coalesce(lastmod, '')))" if "lastmod" in fields else "digest"
         both = " UNION ALL ".join(
             f"SELECT key, {value} AS v, {n} AS side FROM {d}" for n, d in enumerate(dumps)

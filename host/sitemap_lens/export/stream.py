@@ -1,15 +1,15 @@
 """Turns selections of rows into the chunks of a file."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
-from ..cancel import Cancel
+from ..cancel import Cancel, side_by_side
 from ..store.database import Database
 from ..store.sql import literal
 from ..store.view import View
 from .cells import Items, rows_and_cells
+from .files import chunks_of
 from .formats import Cell, Format, format_named
-
-_CHUNK = 512 * 1024
 
 
 class Export:
@@ -45,21 +45,28 @@ class Export:
         line = self._format.line(self._cells)
         if ending != "\n":
             line = f"({line}) || {literal(ending[:-1])}"
-        path = self._database.workspace.new_path("out")
+        options = "FORMAT csv, HEADER false, QUOTE '', ESCAPE '', NEW_LINE '\\n', USE_TMP_FILE false"
+        paths: list[Path] = []
+
+        def write(selection: tuple[str, bool]) -> tuple[Path, int]:
+            paths.append(path := self._database.workspace.new_path("out"))
+            copy = f"COPY (SELECT {line} {selection[0]}) TO {literal(path)} ({options})"
+            return path, self._database.query(copy, self._cancel, tables=selection[1])[0][0]
+
+        written = side_by_side(write, self._selections, self._cancel)
         try:
-            for selection, tables in self._selections:
-                options = "FORMAT csv, HEADER false, QUOTE '', ESCAPE '', NEW_LINE '\\n', USE_TMP_FILE false"
-                copy = f"COPY (SELECT {line} {selection}) TO {literal(path)} ({options})"
-                before, rows = self.rows, self._database.query(copy, self._cancel, tables=tables)[0][0]
-                size = path.stat().st_size
-                with path.open("rb", buffering=0) as file:
-                    while chunk := file.read(_CHUNK):
-                        self._cancel.check()
-                        self.rows = before + rows * file.tell() // size
-                        yield chunk
+            for path, rows in written:
+                before, size, sent = self.rows, path.stat().st_size, 0
+                for chunk in chunks_of(path):
+                    self._cancel.check()
+                    sent += len(chunk)
+                    self.rows = before + rows * sent // size
+                    yield chunk
                 path.unlink()
         finally:
-            path.unlink(missing_ok=True)
+            written.close()
+            for path in paths:
+                path.unlink(missing_ok=True)
 
 
 def export_view(

@@ -1,24 +1,32 @@
-"""The quickest path: pieces that hold only the four basic fields, in the protocol's order.
+"""The quickest path: pieces with only the four fields, bare images and alternates, in the usual order.
 
 One pattern must account for every byte of the piece, which also proves it well-formed. Anything else
-is left to lxml. It takes a fifth of the time of building and transforming a tree.
+is left to lxml. It takes a third of the time of building and transforming a tree, or less.
 """
 
 import re
+from collections.abc import Container
+from functools import cache
 
-from .records import COLUMNS, FIELD, Batch
+from .records import COLUMNS, FIELD, ITEM, PART, Batch
 
-_SPACE = rb"[ \t\r\n]*+"
-_ENTRY = re.compile(
-    rb"<url>%b<loc>([^<]++)</loc>%b" % (_SPACE, _SPACE)
-    + b"".join(
-        rb"(?:<%b>([^<]++)</%b>%b|)" % (name, name, _SPACE)
-        for name in (b"lastmod", b"changefreq", b"priority")
-    )
-    + rb"</url>%b|(?s:(.+))" % _SPACE
+# In these patterns ~ is optional white space, and @ is a value.
+_FIELDS = rb"<url>~<loc>(@)</loc>~" + b"".join(
+    rb"(?:<%b>(@)</%b>~|)" % (name, name) for name in (b"lastmod", b"changefreq", b"priority")
 )
+_ITEMS = (
+    rb"((?:<image:image>~<image:loc>@</image:loc>~</image:image>~)*+)"
+    rb'((?:<xhtml:link rel="alternate" hreflang="@" href="@" ?/>~)*+)'
+)
+# For each prefix: its column, and the markup around its values with what stands for that in a row.
+_MARKUP = {
+    "image": ("images", {rb"<image:image>~<image:loc>": ITEM, rb"</image:loc>~</image:image>~": ""}),
+    "xhtml": (
+        "alternates",
+        {rb'<xhtml:link rel="alternate" hreflang="': ITEM, rb'" href="': PART, rb'" ?/>~': ""},
+    ),
+}
 _FIELD = FIELD.encode()
-_ROW_END = _FIELD * (len(COLUMNS) - _ENTRY.groups) + b"\n"
 _ORDINARY = bytes(range(0x21, 0x100))
 _ENTITIES = ((b"&lt;", b"<"), (b"&gt;", b">"), (b"&quot;", b'"'), (b"&apos;", b"'"), (b"&amp;", b"&"))
 _OTHER_AMPERSAND = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos);)")
@@ -28,13 +36,49 @@ UNUSUAL = re.compile(
 )
 
 
-def read_flat(piece: bytes) -> Batch | None:
-    entries = _ENTRY.findall(piece.lstrip(b" \t\r\n"))
+@cache
+def _compiled(pattern: bytes, value: bytes = b"") -> re.Pattern[bytes]:
+    return re.compile(pattern.replace(b"~", rb"[ \t\r\n]*+").replace(b"@", value))
+
+
+def _rows(piece: bytes, items: bytes, value: bytes) -> Batch | None:
+    entry = _compiled(_FIELDS + items + rb"</url>~|(?s:(.+))", value)
+    entries = entry.findall(piece)
     if not entries or entries[-1][-1]:
         return None
-    data = _ROW_END.join(map(_FIELD.join, entries)) + _ROW_END
+    end = _FIELD * (len(COLUMNS) - entry.groups) + b"\n"
+    return Batch(end.join(map(_FIELD.join, entries)) + end, len(entries))
+
+
+def _with_items(piece: bytes, prefixes: Container[str]) -> Batch | None:
+    # With no quote in any value, none can be taken for markup.
+    batch = _rows(piece, _ITEMS, rb'[^<"]++')
+    if batch is None or ord(ITEM) in piece or ord(PART) in piece:
+        return None
+    for prefix, (column, markup) in _MARKUP.items():
+        for pattern, delimiter in markup.items():
+            if not (first := _compiled(pattern).search(batch.data)):
+                break
+            if prefix not in prefixes:
+                return None
+            batch.features.add(column)
+            # Plain replacement is the quicker, but only the pattern copes with indentation that varies.
+            if b"\n" in first[0]:
+                batch.data = _compiled(pattern).sub(delimiter.encode(), batch.data)
+            else:
+                batch.data = batch.data.replace(first[0], delimiter.encode())
+    return None if b"<" in batch.data or b'"' in batch.data else batch
+
+
+def read_flat(piece: bytes, prefixes: Container[str]) -> Batch | None:
+    """`prefixes` are those that the file declares."""
+    piece = piece.lstrip(b" \t\r\n")
+    batch = _rows(piece, b"", rb"[^<]++") or _with_items(piece, prefixes)
+    if batch is None:
+        return None
+    data, ordinary = batch.data, _ORDINARY + (ITEM + PART).encode() * bool(batch.features)
     # Only our delimiters may remain, so no value is padded or holds a control character.
-    if len(data.translate(None, _ORDINARY)) != len(entries) * len(COLUMNS):
+    if len(data.translate(None, ordinary)) != batch.rows * len(COLUMNS):
         return None
     if (b">" in data and b"]]>" in data) or (not data.isascii() and UNUSUAL.search(data)):
         return None
@@ -42,5 +86,5 @@ def read_flat(piece: bytes) -> Batch | None:
         if _OTHER_AMPERSAND.search(data):
             return None
         for entity, character in _ENTITIES:
-            data = data.replace(entity, character)
-    return Batch(data, len(entries))
+            batch.data = batch.data.replace(entity, character)
+    return batch

@@ -148,7 +148,7 @@ class Document:
                 yield first, batch or self._read_damaged(first)
 
     def _read_flat(self, text: bytes) -> Batch | None:
-        return read_flat(text) if self.entry == "url" else None
+        return read_flat(text, self.tags.namespaces) if self.entry == "url" else None
 
     def _parse(self, text: bytes) -> Element | None:
         if not hasattr(_local, "parser"):

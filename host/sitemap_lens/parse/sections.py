@@ -54,6 +54,8 @@ class _Flattener:
         while True:
             start = min(self._find(b"<!", position), self._find(b"<?", position))
             plain = view[position:start]
+            if start == len(text) and not self._entities:
+                return b"".join((out.getbuffer(), plain))
             out.write(self._entities.expand(bytes(plain)) if self._entities else plain)
             if start == len(text):
                 return out.getvalue()
@@ -64,7 +66,7 @@ class _Flattener:
         """The next marker or the end of the text. Remembered, so that no stretch is searched twice."""
         found = self._found.get(marker, -1)
         if found < start:
-            found = self._text.find(marker, start)
+            found = _search(self._text, marker, start)
             found = self._found[marker] = len(self._text) if found < 0 else found
         return found
 
@@ -154,6 +156,16 @@ class _Flattener:
     def _up_to_tag(self, start: int) -> int:
         found = _UP_TO_TAG.match(self._text, start)
         return found.end() if found else start
+
+
+def _search(text: bytes, marker: bytes, start: int) -> int:
+    """As `find`. A single byte is found twenty times sooner, so while the second one is rare it leads."""
+    for _ in range(8):
+        found = text.find(marker[1], start + 1) - 1
+        if found < 0 or text.startswith(marker, found):
+            return max(found, -1)
+        start = found + 1
+    return text.find(marker, start)
 
 
 def _escape(content: bytes) -> bytes:

@@ -2,24 +2,37 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
 
 from .vocabulary import ITEM_VALUES, ITEMS, USUAL_NAMESPACES, Grammar, Role, is_sitemap_namespace, plain
 
-_LETTER = "A-Za-z_À-ÖØ-öø-˿Ͱ-ͽͿ-\u1fff\u3001-\ud7ff"
-_NAME = rf"[{_LETTER}][{_LETTER}0-9.\-]*+"
-_QUALIFIED = rf"{_NAME}(?::{_NAME})?+"
 _SPACE = r"[ \t\r\n]"
 _QUOTED = r""""(?:[^"<]|<(?![/A-Za-z!]))*+"|'[^'<]*+'"""
-_TAG = re.compile(rf"<({_SPACE}*+[/\\]*+{_SPACE}*+)({_QUALIFIED})((?:={_SPACE}*+(?:{_QUOTED})|[^<>])*+)(>?)")
-_ATTRIBUTE = rf"""{_SPACE}++({_QUALIFIED}){_SPACE}*+={_SPACE}*+(?:"([^"<]*+)"|'([^'<]*+)')"""
-_STRICT_ONE = re.compile(_ATTRIBUTE)
-_STRICT_ALL = re.compile(rf"(?:{_ATTRIBUTE})*{_SPACE}*+")
 _QUOTES = "\"'“”„‟‘’‚‛«»″′`"
-_LOOSE_NAME = re.compile(rf"(?<![^\s{_QUOTES}])({_QUALIFIED})\s*+=")
 _URI = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:(?://[\w.-]+(?::\d{1,5})?(?=/|\Z)|(?!//))[\w./:=+~-]*#?", re.A)
 _RESERVED = ("http://www.w3.org/XML/1998/namespace", "http://www.w3.org/2000/xmlns/")
 # Every piece is parsed under all declarations met so far, so their number must stay small.
 _MAX_PREFIXES = 100
+
+
+class _Patterns(NamedTuple):
+    tag: re.Pattern[str]
+    strict_one: re.Pattern[str]
+    strict_all: re.Pattern[str]
+    loose_name: re.Pattern[str]
+
+
+@cache
+def _patterns(ascii_only: bool) -> _Patterns:
+    """With the letters of all scripts they take 25 ms to compile, which most files can spare."""
+    letter = "A-Za-z_" + ("" if ascii_only else "À-ÖØ-öø-˿Ͱ-ͽͿ-\u1fff\u3001-\ud7ff")
+    part = rf"[{letter}][{letter}0-9.\-]*+"
+    name = rf"{part}(?::{part})?+"
+    tag = rf"<({_SPACE}*+[/\\]*+{_SPACE}*+)({name})((?:={_SPACE}*+(?:{_QUOTED})|[^<>])*+)(>?)"
+    attribute = rf"""{_SPACE}++({name}){_SPACE}*+={_SPACE}*+(?:"([^"<]*+)"|'([^'<]*+)')"""
+    loose = rf"(?<![^\s{_QUOTES}])({name})\s*+="
+    return _Patterns(*map(re.compile, (tag, attribute, rf"(?:{attribute})*{_SPACE}*+", loose)))
 
 
 @dataclass(slots=True)
@@ -46,7 +59,7 @@ class TagReader:
 
     def scan(self, text: str) -> list[Tag]:
         tags = []
-        for found in _TAG.finditer(text):
+        for found in _patterns(text.isascii()).tag.finditer(text):
             lead, name, attributes, bracket = found.groups()
             closing, end = bool(lead.strip()), found.end()
             key, role = self._classify(name)
@@ -90,11 +103,14 @@ class TagReader:
     def attributes(self, tag: Tag) -> tuple[dict[str, str], bool]:
         """A start tag's attributes, with entities still in them, and whether they were well-formed."""
         written = tag.attributes
-        sound = bool(_STRICT_ALL.fullmatch(written))
+        patterns = _patterns(written.isascii())
+        sound = bool(patterns.strict_all.fullmatch(written))
         if sound:
-            pairs = [(name, double or single) for name, double, single in _STRICT_ONE.findall(written)]
+            pairs = [
+                (name, double or single) for name, double, single in patterns.strict_one.findall(written)
+            ]
         else:
-            parts = _LOOSE_NAME.split(written)
+            parts = patterns.loose_name.split(written)
             pairs = [(n, v.strip().strip(_QUOTES)) for n, v in zip(parts[1::2], parts[2::2], strict=True)]
         attributes = dict(reversed(pairs))
         return dict(reversed(attributes.items())), sound and len(attributes) == len(pairs)

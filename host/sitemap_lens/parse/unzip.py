@@ -1,6 +1,5 @@
 """Gzip, recognised by its bytes: doubled, in several members, or cut."""
 
-import io
 import re
 import zlib
 from contextlib import suppress
@@ -12,8 +11,8 @@ from .notes import Notes
 _START = re.compile(rb"(?:\xef\xbb\xbf|[ \t\r\n]){0,64}(\x1f\x8b|\x78[\x01\x9c\xda])")
 _PADDING = re.compile(rb"[\0\s]*+")
 _MAX_LAYERS = 5
-# Deflate expands about a thousandfold at most, so one step yields at most 16 MB.
-_STEP = 16 * 1024
+_STEP = 256 * 1024
+_MOST_AT_ONCE = 16 * 1024 * 1024
 
 
 def unzip(data: bytes, notes: Notes) -> tuple[bytes, str | None]:
@@ -35,42 +34,34 @@ def unzip(data: bytes, notes: Notes) -> tuple[bytes, str | None]:
 
 
 def _inflate(data: bytes, position: int, notes: Notes) -> tuple[bytes, str | None]:
-    out = io.BytesIO()
+    parts: list[bytes] = []
+    room = MAX_FILE_BYTES + 1
     while position < len(data):
-        member, first = zlib.decompressobj(wbits=47), position
-        written = out.tell()
+        member = zlib.decompressobj(wbits=47)
+        size = 1024  # small at first, as each of many small members leaves the rest of its step unused
         while not member.eof:
-            step = data[position : position + _STEP]
+            step, before, size = data[position : position + size], member.copy(), min(size * 16, _STEP)
             if not step:
-                return out.getvalue(), "The gzip data ends early."
+                return b"".join(parts), "The gzip data ends early."
             try:
-                out.write(member.decompress(step))
+                parts.append(member.decompress(step, _MOST_AT_ONCE))
             except zlib.error:
-                out.truncate(written)
-                out.seek(written)
-                _salvage(data[first:position], step, out)
-                return out.getvalue(), "The gzip data is damaged, so rows may be missing or altered."
-            position += len(step) - len(member.unused_data)
-            if out.tell() > MAX_FILE_BYTES:
+                # zlib discards the output of a call that fails, so approach the damage a byte at a time.
+                with suppress(zlib.error):
+                    for at in range(len(step)):
+                        parts.append(before.decompress(step[at : at + 1]))
+                return b"".join(parts), "The gzip data is damaged, so rows may be missing or altered."
+            position += len(step) - len(member.unused_data if member.eof else member.unconsumed_tail)
+            if (room := room - len(parts[-1])) <= 0:
                 raise too_large()
         padding = _PADDING.match(data, position)
         position = padding.end() if padding else position
         if data[position : position + 2] == b"\x1f":
-            return out.getvalue(), "The gzip data ends early."
+            return b"".join(parts), "The gzip data ends early."
         following = data.find(b"\x1f\x8b\x08", position)
         if following < 0 and data[position : position + 3] == b"\x1f\x8b":
             following = position
         if position < len(data) and following != position:
             notes.add(1, "syntax", "Ignored other data after the gzip data.")
         position = len(data) if following < 0 else following
-    return out.getvalue(), None
-
-
-def _salvage(sound: bytes, damaged: bytes, out: io.BytesIO) -> None:
-    """zlib discards the output of a call that fails, so approach the damage a byte at a time."""
-    member = zlib.decompressobj(wbits=47)
-    for start in range(0, len(sound), _STEP):
-        out.write(member.decompress(sound[start : start + _STEP]))
-    with suppress(zlib.error):
-        for start in range(len(damaged)):
-            out.write(member.decompress(damaged[start : start + 1]))
+    return b"".join(parts), None

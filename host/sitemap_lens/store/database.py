@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 MEMORY_VARIABLE = "SITEMAP_LENS_MEMORY"
 _MEMORY = "450MB"
-_MAX_THREADS = 4  # each one needs its share of the capped memory
+THREADS = min(os.cpu_count() or 1, 4)  # each one needs its share of the capped memory
 _SCHEMA = """
     CREATE TABLE db.rows (
         id BIGINT, part INTEGER, loc TEXT, lastmod TEXT, changefreq TEXT, priority TEXT,
@@ -67,7 +67,7 @@ class Database:
                 self._connection = duckdb.connect(
                     config={
                         "memory_limit": os.environ.get(MEMORY_VARIABLE) or _MEMORY,
-                        "threads": min(os.cpu_count() or 1, _MAX_THREADS),
+                        "threads": THREADS,
                         "temp_directory": str(self.workspace.folder / "spill"),
                         "autoinstall_known_extensions": False,
                         "autoload_known_extensions": False,

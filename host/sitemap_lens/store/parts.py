@@ -3,13 +3,14 @@
 import itertools
 import threading
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..cancel import Cancel
+from ..cancel import Cancel, side_by_side
 from ..parse.records import COLUMNS, CR, FIELD, LF
-from .database import Database
+from .database import THREADS, Database
 from .dates import W3C, read_date
 from .sql import literal, numbers, texts
 
@@ -21,7 +22,7 @@ ROW_MASK = (1 << ROW_BITS) - 1
 _BATCH_ROWS = 250_000
 _BATCH_PARTS = 500
 _numbers = itertools.count()
-_ingesting = threading.Lock()
+_ingesting = threading.Semaphore(min(THREADS, 2))
 
 
 @dataclass(eq=False)
@@ -32,6 +33,7 @@ class Part:
     spool: Path | None  # None once the rows are in the table
     longest: int  # no line of the spool is longer
     number: int = field(default_factory=lambda: next(_numbers))
+    lock: threading.Lock = field(default_factory=threading.Lock)
 
 
 def batches(parts: Sequence[Part]) -> Iterator[list[Part]]:
@@ -67,15 +69,21 @@ def spooled(parts: Sequence[Part]) -> str:
 
 
 def ingest(database: Database, parts: Sequence[Part], cancel: Cancel) -> None:
-    if not any(part.spool for part in parts):
-        return
-    with _ingesting:
-        for batch in batches([part for part in parts if part.spool]):
-            _insert(database, batch, cancel)
-            for part in batch:
+    def take(batch: list[Part]) -> None:
+        with ExitStack() as held:
+            for part in sorted(batch, key=lambda part: part.number):
+                held.enter_context(part.lock)
+            if waiting := [part for part in batch if part.spool]:
+                with _ingesting:
+                    _insert(database, waiting, cancel)
+            for part in waiting:
                 spool, part.spool = part.spool, None
                 if spool:
                     spool.unlink()
+
+    # One insertion keeps only one core busy.
+    for _ in side_by_side(take, batches([part for part in parts if part.spool]), cancel):
+        pass
 
 
 def _insert(database: Database, parts: list[Part], cancel: Cancel) -> None:

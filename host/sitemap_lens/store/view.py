@@ -145,7 +145,7 @@ class View:
         if self.query.sort:
             yield f"FROM {self.shown(cancel)} ORDER BY {self.query.order()}", True
             return
-        if self.query.unique:
+        if self.query.needs_table:
             self.shown(cancel)
         for batch in batches(self.parts):
             if self.query.needs_table or "status" in self.columns or not all(p.spool for p in batch):

@@ -1,0 +1,79 @@
+"""Fuzz the parser with atheris: python scripts/fuzz.py [-max_total_time=300] [other libFuzzer options]
+
+Whatever the bytes, the parser must refuse them or give well-shaped rows whose lines can be found,
+and its quick paths must agree with the general one. Needs `pip install atheris`.
+"""
+
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+from unittest import mock
+
+import atheris
+
+with atheris.instrument_imports(include=["sitemap_lens"]):
+    from sitemap_lens.model import Unreadable
+    from sitemap_lens.parse import pieces
+    from sitemap_lens.parse.file import Parsed, parse, text_of
+    from sitemap_lens.parse.locate import locate
+    from sitemap_lens.parse.records import COLUMNS, FIELD
+
+_WORDS = (
+    *(
+        "<url>",
+        "</url>",
+        "<loc>",
+        "</loc>",
+        "<lastmod>",
+        "</urlset>",
+        "<urlset>",
+        "<sitemap>",
+        "<![CDATA[",
+        "]]>",
+    ),
+    *("<!--", "-->", "<?xml ", "?>", "&amp;", "&#", "<image:image>", "<image:loc>", "<xhtml:link ", "xmlns:"),
+    *("<item>", "<link>", "<!DOCTYPE ", "<!ENTITY ", "loc,lastmod", "https://"),
+)
+
+
+def _read(data: bytes) -> tuple[bytes, Parsed] | None:
+    chunks: list[bytes] = []
+    try:
+        parsed = parse(data, chunks.append)
+    except Unreadable as refusal:
+        assert refusal.cause != "malformed", "The repair gave XML that is not well-formed."
+        return None
+    return b"".join(chunks), parsed
+
+
+def check(data: bytes) -> None:
+    if (result := _read(data)) is None:
+        return
+    rows, parsed = result
+    lines = rows.decode().split("\n")[:-1]
+    assert len(lines) == parsed.rows
+    assert all(line.count(FIELD) == len(COLUMNS) - 1 and not line.startswith(FIELD) for line in lines)
+    if parsed.rows and not parsed.row_lines:
+        places = [(row, "loc") for row in range(parsed.rows)]
+        assert len(list(locate(text_of(data), parsed.piece_rows, places))) == parsed.rows
+    with mock.patch.multiple(pieces, read_flat=lambda *_: None, read_usual=lambda *_: None):
+        general = _read(data)
+    assert general is not None and general[0] == rows
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as name:
+        corpus = shutil.copytree(Path(__file__).parent.parent / "tests/cases", Path(name, "corpus"))
+        Path(corpus, "a.csv").write_text('Title\nloc;lastmod\n"https://a.example/";3/4/2026\n')
+        Path(corpus, "a.json").write_text(
+            '[{"loc": "https://a.example/", "images": ["i"], "news": {"a": "b"}}]'
+        )
+        (words := Path(name, "words")).write_text("".join(f'"{word}"\n' for word in _WORDS))
+        options = ["-max_len=3000", "-max_total_time=300", f"-dict={words}", *sys.argv[1:], str(corpus)]
+        atheris.Setup([sys.argv[0], *options], check)
+        atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()
