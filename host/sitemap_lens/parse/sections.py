@@ -159,9 +159,10 @@ class _Flattener:
 
 
 def _search(text: bytes, marker: bytes, start: int) -> int:
-    """As `find`. A single byte is found twenty times sooner, so while the second one is rare it leads."""
+    """As `find`. A single byte is found twenty times sooner, so while the last one is rare it leads."""
+    before = len(marker) - 1
     for _ in range(8):
-        found = text.find(marker[1], start + 1) - 1
+        found = text.find(marker[-1], start + before) - before
         if found < 0 or text.startswith(marker, found):
             return max(found, -1)
         start = found + 1
