@@ -7,8 +7,8 @@ from pathlib import Path
 
 from playwright.sync_api import BrowserContext, Playwright
 
+from sitemap_lens.extension import extension_folder, extension_id
 from sitemap_lens.install.browsers import find_browser
-from sitemap_lens.install.extension import extension_folder, extension_id
 from sitemap_lens.install.places import places
 from sitemap_lens.install.register import register
 
@@ -25,11 +25,17 @@ OFFLINE = (
 
 @contextmanager
 def chromium(
-    playwright: Playwright, profile: Path, *, extension: bool = True, arguments: Sequence[str] = ()
+    playwright: Playwright,
+    profile: Path,
+    *,
+    extension: bool | Path = True,
+    arguments: Sequence[str] = (),
+    language: str = "en-US",
 ) -> Iterator[BrowserContext]:
-    for place in places(profile) if extension else ():
+    """`extension` may be the folder of another copy, whose host the caller registers."""
+    for place in places(profile) if extension is True else ():
         register(place)
-    folder = extension_folder()
+    folder = extension if isinstance(extension, Path) else extension_folder()
     loading = (f"--load-extension={folder}", f"--disable-extensions-except={folder}") if extension else ()
     (temporary := profile / "tmp").mkdir(parents=True, exist_ok=True)
     context = playwright.chromium.launch_persistent_context(
@@ -37,6 +43,7 @@ def chromium(
         executable_path=find_browser(),
         headless=False,
         args=["--headless=new", *OFFLINE, *loading, *arguments],
+        locale=language,
         viewport={"width": 1360, "height": 760},
         env={**os.environ, "XDG_CONFIG_HOME": str(temporary), "XDG_CACHE_HOME": str(temporary)},
     )

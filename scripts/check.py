@@ -17,6 +17,7 @@ def main() -> int:
         "ruff": [python, "-m", "ruff", "check"],
         "ruff format": [python, "-m", "ruff", "format", "--check"],
         "mypy": [python, "-m", "mypy"],
+        "import-linter": [python.with_name("lint-imports"), "--no-cache", "--no-logo"],
         "Biome": [*npx, "biome", "ci", "--error-on-warnings"],
         "tsc": [*npx, "tsc"],
         "generated files": [python, "scripts/generate.py", "--check"],

@@ -1,6 +1,7 @@
 """Write the files that are made from the code: python scripts/generate.py [--check]"""
 
 import json
+import re
 import sys
 from pathlib import Path
 from typing import Any, get_args
@@ -9,6 +10,7 @@ from pydantic.json_schema import JsonSchemaMode, models_json_schema
 
 from sitemap_lens.audit.rule import SOURCES
 from sitemap_lens.audit.run import RULES
+from sitemap_lens.model import VERSION
 from sitemap_lens.native.handlers import HANDLERS
 from sitemap_lens.native.replies import HostMessage
 
@@ -77,11 +79,17 @@ def rule_reference() -> str:
     return "\n".join(lines)
 
 
+def versioned_manifest() -> str:
+    manifest = (ROOT / "manifest.json").read_text(encoding="utf-8")
+    return re.sub(r'"version": "[^"]*"', f'"version": "{VERSION}"', manifest, count=1)
+
+
 def main() -> int:
     stale = False
     for name, text in {
         "extension/host/protocol.d.ts": protocol_types(),
         "docs/rules.md": rule_reference(),
+        "manifest.json": versioned_manifest(),
     }.items():
         path = ROOT / name
         if "--check" not in sys.argv:

@@ -397,7 +397,7 @@ export type Seek = {
 
 export type Side = {
   source: string;
-  retrieved_at: string;
+  retrieved_at: string | null;
   urls: number;
   complete: boolean;
   summary: string;

@@ -24,7 +24,7 @@ export function headerCell(column, onResize, onSort) {
       className: column.className?.includes("numeric") ? "numeric" : "",
       tabIndex: 0,
     },
-    h("span", { className: "label" }, column.bare ? "" : column.label),
+    h("span", { className: column.bare ? "unseen" : "label" }, column.label),
     handle,
   );
   if (sort) Object.assign(cell, { title: t("headerHint"), ariaSort: "none" });
@@ -58,4 +58,16 @@ export function headerCell(column, onResize, onSort) {
  */
 export function markOrder(cell, key, { sort, descending }) {
   if (cell.ariaSort) cell.ariaSort = sort !== key ? "none" : descending ? "descending" : "ascending";
+}
+
+const ruler = new OffscreenCanvas(1, 1).getContext("2d");
+
+/**
+ * The room that a header needs, which depends on the language and the system's font.
+ * @param {{ label: string, bare?: boolean, sortable?: boolean }} column
+ */
+export function labelWidth({ label, bare, sortable }) {
+  if (bare || !ruler) return 0;
+  ruler.font = "600 13px system-ui, sans-serif";
+  return Math.ceil(ruler.measureText(label).width) + (sortable ? 34 : 22);
 }

@@ -1,6 +1,6 @@
 // The one grid that serves every table. It draws only the rows on screen.
 import { fill, h } from "./dom.js";
-import { headerCell, markOrder } from "./grid-header.js";
+import { headerCell, labelWidth, markOrder } from "./grid-header.js";
 import { complain } from "./notices.js";
 import { RowCache } from "./row-cache.js";
 import { copy } from "./saving.js";
@@ -125,11 +125,15 @@ export class Grid {
   }
 
   #layOut() {
-    const tracks = this.#columns.map(({ key, width, grow }) => {
+    const columns = this.#columns.map((column) => ({
+      ...column,
+      width: Math.max(column.width, labelWidth(column)),
+    }));
+    const tracks = columns.map(({ key, width, grow }) => {
       const set = this.#widths.get(key);
       return set || !grow ? `${set ?? width}px` : `minmax(${width}px, ${grow}fr)`;
     });
-    const least = this.#columns.reduce((sum, { key, width }) => sum + (this.#widths.get(key) ?? width), 0);
+    const least = columns.reduce((sum, { key, width }) => sum + (this.#widths.get(key) ?? width), 0);
     this.#viewport.style.setProperty("--columns", tracks.join(" "));
     this.#viewport.style.minWidth = `${least}px`;
   }
@@ -159,7 +163,9 @@ export class Grid {
       previous = element;
     }
     this.#body.style.translate = `0 ${first * ROW_HEIGHT - this.#scroller.offset}px`;
-    this.element.setAttribute("aria-activedescendant", this.#drawn.get(this.#active)?.element.id ?? "");
+    const current = this.#drawn.get(this.#active)?.element.id;
+    if (current) this.element.setAttribute("aria-activedescendant", current);
+    else this.element.removeAttribute("aria-activedescendant");
     const active = cache.get(this.#active);
     if (active && this.#announce) {
       this.#announce = false;

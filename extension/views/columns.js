@@ -92,7 +92,16 @@ function oldAndNew(field, label, width) {
       field === "sitemap" ? fileNames([value]) : value === "0" && field !== "priority" ? "" : value;
     if (change !== "changed" || before === after)
       return h("span", { className: "quiet" }, shown(after || before));
-    return [shown(before) || "–", " → ", h("strong", {}, shown(after) || "–")];
+    // Two whole timestamps would not fit, and where the days differ they say enough.
+    const days = [before, after].map((value = "") => /^\d{4}-\d\d-\d\d/.exec(value)?.[0] ?? value);
+    const [from, to] = field === "lastmod" && days[0] !== days[1] ? days : [before, after];
+    return h(
+      "span",
+      { title: `${before} → ${after}` },
+      shown(from) || "–",
+      " → ",
+      h("strong", {}, shown(to) || "–"),
+    );
   };
   return column(`new_${field}`, label, width, draw, field === "lastmod" ? { grow: 2 } : {});
 }
@@ -144,7 +153,7 @@ export function childColumns(model) {
     lastmod,
     column("state", "columnState", 110, ({ child }) => child && stateLabel(child), fixed),
     column("entries", "columnEntries", 110, entries, { ...fixed, ...NUMERIC }),
-    column("action", "columnAction", 125, actions, { ...fixed, bare: true }),
+    column("action", "columnAction", 160, actions, { ...fixed, bare: true }),
     column("reason", "columnReason", 200, ({ child }) => child?.reason, {
       ...fixed,
       grow: 1,

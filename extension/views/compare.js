@@ -73,7 +73,8 @@ function chooser(model, side) {
  */
 function sideFacts(label, { source, retrieved_at, urls, complete, summary }) {
   const gaps = !complete && h("div", {}, h("span", { className: "sign warning" }), summary);
-  const facts = h("div", { className: "quiet" }, t("retrieved", time(retrieved_at), counted("urls", urls)));
+  const when = retrieved_at ? t("retrieved", time(retrieved_at)) : t("retrievedUnknown");
+  const facts = h("div", { className: "quiet" }, `${when} · ${counted("urls", urls)}`);
   return [h("dt", {}, label), h("dd", {}, source, facts, gaps)];
 }
 

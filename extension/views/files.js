@@ -50,7 +50,7 @@ export function filesView(model) {
       width: 185,
       draw: (file) => file.fetched_at && time(file.fetched_at),
     },
-    { key: "action", label: t("columnAction"), width: 125, bare: true, draw: (file) => remedy(model, file) },
+    { key: "action", label: t("columnAction"), width: 140, bare: true, draw: (file) => remedy(model, file) },
     {
       key: "reason",
       label: t("columnReason"),

@@ -178,7 +178,7 @@ class Side:
     """The old or the new side of a comparison."""
 
     source: str
-    retrieved_at: str
+    retrieved_at: str | None  # a local file does not say when its content was retrieved
     urls: int
     complete: bool
     summary: str

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import pytest
 
 from sitemap_lens import SitemapError
+from sitemap_lens.extension import extension_id, reserved_names
 from sitemap_lens.install import browsers, register
-from sitemap_lens.install.extension import extension_id, reserved_names
 from sitemap_lens.install.places import places
 from support import ROOT, run
 

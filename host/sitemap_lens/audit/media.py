@@ -104,7 +104,7 @@ def invalid_news(context: Context) -> Iterator[Found]:
         if seen[file] == MAX_NEWS + 1:
             yield Found(file, "The file has more than 1,000 news entries.", None, row, "news 0", loc)
         if lacking := [tag for name, tag in NEWS_FIELDS.items() if not _first(news, name)]:
-            yield Found(file, f"The news entry has no {' and no '.join(lacking)}.", None, row, "news 0", loc)
+            yield Found(file, f"The news entry has no {', '.join(lacking)}.", None, row, "news 0", loc)
         if (date := _first(news, "publication_date")) and not is_w3c(date):
             message = f"The publication date {excerpt(date)} is not a valid W3C date."
             yield Found(file, message, None, row, "news 0 publication_date", loc)

@@ -14,6 +14,7 @@ from .options import (
     load_options,
     loaded,
     row_filter_options,
+    source_argument,
     source_options,
     write_report,
 )
@@ -73,8 +74,8 @@ def snapshots(format: str, rename: tuple[str, str] | None, delete: str | None) -
 
 
 @click.command()
-@click.argument("old")
-@click.argument("new")
+@source_argument("old")
+@source_argument("new")
 @click.option("--map-host", "hosts", multiple=True, metavar="OLD=NEW", help="Match one host with another.")
 @click.option("--strict", is_flag=True, help="With any gap on one side, call all that it lacks unknown.")
 @click.option("--change", type=click.Choice(get_args(Change)), help="Write only rows of this kind.")
@@ -118,7 +119,8 @@ def diff(**options: Any) -> int:
 
 def _summarise(result: "Diff") -> None:
     for name, side in (("Old", result.old), ("New", result.new)):
-        warn(f"{name}: {side.source}, retrieved {side.retrieved_at}, {counted(side.urls, 'URL')}.")
+        when = f"retrieved {side.retrieved_at}" if side.retrieved_at else "a file of unknown retrieval time"
+        warn(f"{name}: {side.source}, {when}, {counted(side.urls, 'URL')}.")
     counts = ", ".join(f"{number:,} {change}" for change, number in result.counts.items())
     warn(f"{counts}. Addresses match exactly; absent means not in the new sitemap.")
     if result.counts["unknown"]:

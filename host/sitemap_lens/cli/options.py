@@ -42,6 +42,11 @@ def _path_or_none(context: click.Context, parameter: click.Parameter, path: Path
     return None if str(path) == "-" else path
 
 
+def source_argument(name: str) -> Callable[[Any], Any]:
+    """Not only a file, but a file is all that a shell can complete."""
+    return click.argument(name, shell_complete=FILE.shell_complete)
+
+
 load_options = _together(
     click.option(
         "-o", "--output", type=FILE, callback=_path_or_none, help="Write to this file, once it is whole."
@@ -61,7 +66,7 @@ load_options = _together(
     click.option("--only", metavar="TEXT", help="Load only children whose address contains this."),
     click.option("--no-follow", is_flag=True, help="Load no children: an index gives its own entries."),
 )
-source_options = _together(click.argument("source"), load_options)
+source_options = _together(source_argument("source"), load_options)
 row_filter_options = _together(
     click.option("--contains", metavar="TEXT", help="Keep addresses that contain this, in any case."),
     click.option("--modified-since", metavar="DATE", help="Keep rows dated on or after this day."),

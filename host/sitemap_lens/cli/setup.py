@@ -1,4 +1,4 @@
-"""Commands that connect Sitemap Lens to a browser."""
+"""Commands that connect Sitemap Lens to a browser or a shell."""
 
 from contextlib import ExitStack
 from pathlib import Path
@@ -69,7 +69,7 @@ def open_browser(
 @_ID
 def install(user_data_dir: Path | None, extension_id: str | None) -> None:
     """Register the host for Chrome, Chromium, Edge and Brave."""
-    from ..install.extension import extension_folder
+    from ..extension import extension_folder
 
     click.echo(f"Registered the host for {', '.join(_register(user_data_dir, extension_id))}.")
     click.echo("The host started and answered the handshake.")
@@ -83,12 +83,15 @@ def install(user_data_dir: Path | None, extension_id: str | None) -> None:
 @_PROFILE
 def uninstall(user_data_dir: Path | None) -> None:
     """Remove the host's registration."""
+    from ..extension import remove_copy
     from ..install.places import places
     from ..install.register import is_registered, unregister
 
     registered = [place.browser for place in places(user_data_dir) if is_registered(place)]
     for place in places(user_data_dir):
         unregister(place)
+    if not user_data_dir:
+        remove_copy()
     click.echo(
         f"Removed the host from {', '.join(registered)}." if registered else "The host was not registered."
     )
@@ -100,8 +103,8 @@ def uninstall(user_data_dir: Path | None) -> None:
 @_ID
 def doctor(user_data_dir: Path | None, extension_id: str | None) -> int:
     """Say what is wrong with the set-up, and how to mend it."""
+    from ..extension import extension_folder, reserved_names
     from ..install.doctor import fault_in
-    from ..install.extension import extension_folder, reserved_names
     from ..install.places import places
 
     fix = "sitemap-lens install" + (f' --user-data-dir "{user_data_dir}"' if user_data_dir else "")
@@ -119,3 +122,14 @@ def doctor(user_data_dir: Path | None, extension_id: str | None) -> int:
     for warning in _warnings():
         click.echo(f"Warning: {warning}")
     return int(any(faults.values()) or bool(reserved_names()))
+
+
+@click.command()
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+@click.pass_context
+def completion(context: click.Context, shell: str) -> int:
+    """Print the script that completes commands and options in a shell."""
+    from click.shell_completion import shell_complete
+
+    root = context.find_root().command
+    return shell_complete(root, {}, "sitemap-lens", "_SITEMAP_LENS_COMPLETE", f"{shell}_source")

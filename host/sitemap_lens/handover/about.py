@@ -31,7 +31,10 @@ _LIMITS_OF_COMPARISON = (
 
 def _side(side: Side, prefix: str) -> Iterator[tuple[str, str]]:
     yield f"{prefix}source".capitalize(), side.source
-    yield f"{prefix}retrieved (UTC)".capitalize().replace("utc", "UTC"), side.retrieved_at
+    yield (
+        f"{prefix}retrieved (UTC)".capitalize().replace("utc", "UTC"),
+        side.retrieved_at or "Unknown: it is a local file",
+    )
     state = "Complete" if side.complete else "INCOMPLETE, see the Files sheet"
     yield f"{prefix}files".capitalize(), f"{state}. {side.summary}."
 

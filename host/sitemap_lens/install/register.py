@@ -9,9 +9,9 @@ import sys
 from contextlib import suppress
 from typing import Any
 
+from ..extension import extension_id
 from ..model import UsageError, excerpt
 from ..native import NAME
-from .extension import extension_id
 from .places import Place
 
 

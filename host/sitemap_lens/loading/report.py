@@ -36,7 +36,7 @@ def report(session: Session, *, own: bool) -> Report:
 
 
 def side_of(session: Session, *, own: bool = False) -> Side:
-    account, time = report(session, own=own), session.retrieved_at.strftime("%Y-%m-%dT%H:%M:%SZ")
+    account, time = report(session, own=own), retrieval_time(session.root) if session.source.url else None
     return Side(account.source, time, account.urls, account.complete, account.summary, account.files)
 
 

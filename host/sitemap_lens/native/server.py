@@ -5,10 +5,12 @@ import signal
 import sys
 import threading
 import traceback
+from contextlib import suppress
 from typing import NoReturn
 
 from pydantic import ValidationError
 
+from ..extension import update_copy
 from ..model import Cancelled, SitemapError, UsageError, excerpt
 from ..store.workspace import sweep
 from .handlers import HANDLERS
@@ -107,6 +109,8 @@ def main() -> NoReturn:
     signal.signal(signal.SIGTERM, stop)
     signal.signal(signal.SIGINT, stop)
     sweep()
+    with suppress(OSError):
+        update_copy()
     Server(Port()).serve()
     sys.stderr.flush()
     # Threads that wait on the network would keep the process, and the browser allows two seconds.
