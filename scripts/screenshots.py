@@ -45,7 +45,7 @@ def tour(page: Page, index: str, profile: Path, stop: Callable[[str], object], l
         page.get_by_role("button", name=word(key) if key in messages else key).first.click()
 
     def tab(key: str) -> None:
-        page.get_by_role("tab", name=word(key)).click()
+        page.get_by_role("tab", name=word(key), exact=True).click()
 
     def shown(name: str, selector: str = "[role=grid] a") -> None:
         page.locator(selector).locator("visible=true").first.wait_for()
@@ -73,8 +73,8 @@ def tour(page: Page, index: str, profile: Path, stop: Callable[[str], object], l
     shown("xpath-hint", ".summary button:has-text('d:loc')")
     press("//d:loc")
     shown("source", ".matches [role=gridcell]")
-    press("removeFilter")
     tab("tabOverview")
+    press("removeFilter")
     page.locator("button.section", has_text="/blog").first.click()
     shown("overview", ".chip")
     press("removeFilter")

@@ -243,6 +243,8 @@ export class Grid {
     } else if (!row || event.target !== this.element) return;
     else if (event.key === "Enter" && command) element?.querySelector("a")?.click();
     else if (event.key === "Enter") (this.#options.onEnter ?? this.#options.onChoose)?.(row);
+    else if (event.key === " " && event.shiftKey)
+      [...(element?.querySelectorAll("button") ?? [])].at(-1)?.click();
     else if (event.key === " ")
       /** @type {HTMLElement | null | undefined} */ (element?.querySelector("input, button"))?.click();
     else if (event.key === "c" && command && getSelection()?.isCollapsed) copy(this.#options.text(row));

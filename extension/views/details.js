@@ -71,10 +71,18 @@ function content(model, { details, shortened, rows }, findings) {
 /** @param {Model} model */
 export function detailsPanel(model) {
   const body = h("div");
-  const panel = h("aside", { className: "panel details", ariaLabel: t("details"), hidden: true });
+  const panel = h("aside", {
+    className: "panel details",
+    ariaLabel: t("details"),
+    hidden: true,
+    tabIndex: 0,
+  });
   let request = new AbortController();
   const close = () => {
     request.abort();
+    // The keyboard goes back to where it came from.
+    if (panel.contains(document.activeElement))
+      document.querySelector(".table")?.querySelector("div")?.focus();
     panel.hidden = true;
   };
   fill(panel, h("h2", {}, t("details"), iconButton("×", t("close"), close)), body);

@@ -81,6 +81,7 @@ function statusLine(model) {
  */
 export function workspace(model, page) {
   const table = tableView(model);
+  const extras = chips(model);
   const details = h("div", { className: "beside" }, detailsPanel(model));
   // Findings and the overview stand beside the table, since they filter it.
   const views = {
@@ -106,14 +107,14 @@ export function workspace(model, page) {
   model.on("tab", (shown) => {
     stage.ariaLabel = t(TABS.find(([name]) => name === shown)?.[1] ?? "tabTable");
     for (const [name, view] of Object.entries(views)) view.hidden = name !== shown;
-    table.hidden = details.hidden = shown === "files" || shown === "source";
+    table.hidden = details.hidden = extras.hidden = shown === "files" || shown === "source";
   });
   const element = h(
     "div",
     { className: "workspace" },
     toolbar(model),
     h("div", { className: "messages" }, childrenBar(model), page && lookUpBar(model, page), banners(model)),
-    h("nav", {}, tabList(model), chips(model)),
+    h("nav", {}, tabList(model), extras),
     stage,
     statusLine(model),
   );

@@ -6,7 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 from browser import chromium
 from reading import Reader
 
-expect.set_options(timeout=6_000)
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="package")

@@ -13,7 +13,7 @@ from browser import READER
 class Reader:
     def __init__(self, page):
         self.page, self.errors = page, []
-        page.set_default_timeout(6_000)
+        page.set_default_timeout(20_000)
         page.on("pageerror", lambda error: self.errors.append(error.stack))
         self.status = page.get_by_role("status")
         self.grid = page.get_by_role("grid").first

@@ -110,6 +110,15 @@ def test_trouble_with_the_host_is_named_with_its_fix(reader, site, registration,
     reader.shows("1 of 1")
 
 
+def test_with_a_host_that_lacks_a_request_the_rest_still_works(reader, site, registration):
+    older = "from sitemap_lens.native import server; del server.HANDLERS['snapshots']; server.main()"
+    registration[1].write_text(f'#!/bin/sh\nexec "{sys.executable}" -c "{older}"\n')
+    reader.open(site.add("/sitemap.xml", urlset(A)))
+    reader.tab("Snapshots")
+    reader.says("The host is too old for this feature")
+    assert len(reader.exported()) == 1
+
+
 def test_a_host_that_dies_can_be_started_again(reader, site, registration, tmp_path):
     launcher = registration[1]
     launcher.write_text(launcher.read_text().replace("exec", f"echo $$ > '{tmp_path}/id'; exec"))

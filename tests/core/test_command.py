@@ -162,3 +162,14 @@ def test_every_command_and_option_is_documented():
             option for parameter in command.params for option in parameter.opts if option.startswith("--")
         ]
         assert [word for word in (f"sitemap-lens {name}", *options) if word not in manual] == []
+
+
+def test_a_shell_can_complete_commands_options_and_files():
+    def completed(words):
+        asked = {"_SITEMAP_LENS_COMPLETE": "bash_complete", "COMP_WORDS": f"sitemap-lens {words}"}
+        return run(env={**os.environ, **asked, "COMP_CWORD": str(len(words.split()))}).lines
+
+    assert "_SITEMAP_LENS_COMPLETE=zsh_complete" in run("completion", "zsh").out
+    assert completed("di") == ["plain,diff"]
+    assert completed("urls --format x") == ["plain,xlsx", "plain,xml"]
+    assert completed("urls sit") == ["file,sit"]
