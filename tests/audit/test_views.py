@@ -3,6 +3,7 @@ import io
 import json
 from itertools import pairwise
 
+import duckdb
 import pytest
 
 import sitemap_lens
@@ -177,3 +178,17 @@ def test_a_sample_spreads_across_sections_and_results_filter(site):
         assert [sitemap.count(status=status) for status in ("ok", "problem", "unchecked")] == [3, 0, 57]
         sitemap.export(table := io.BytesIO(), "csv")
         assert table.getvalue().count(b"not checked") == 57
+
+
+def test_addresses_that_collide_under_duckdbs_hash_are_told_apart():
+    locs = [
+        f"https://a.example/page-{a}-abcdef{b}-abcdefgh"
+        for a in "abcdefghijklmnopqrstuvwxyz"
+        for b in "0123456789xyz"
+    ]
+    alike = duckdb.sql(
+        "SELECT list(loc) FROM unnest($1) t(loc) GROUP BY hash(loc) ORDER BY count(*) DESC", params=[locs]
+    )
+    one, other = [*alike.fetchall()[0][0], *locs][:2]
+    with sitemap_lens.load(urlset(url(one, alternate("en", other)))) as sitemap:
+        assert [finding.rule for finding in sitemap.check()] == ["hreflang-self"]

@@ -7,8 +7,7 @@ import sys
 import pytest
 
 import sitemap_lens
-from sitemap_lens.cli.commands import commands
-from support import COMMAND, ROOT, held, index, page, reply, run, url, urlset, wait_for
+from support import COMMAND, held, index, page, reply, run, url, urlset, wait_for
 
 A = "https://a.example/"
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals, limits or terminals")
@@ -153,15 +152,6 @@ def test_the_command_line_never_imports_pydantic():
     done = run("urls", "-", input=urlset(A), env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
     assert "duckdb" in done.err
     assert "pydantic" not in done.err
-
-
-def test_every_command_and_option_is_documented():
-    manual = (ROOT / "docs/command-line.md").read_text(encoding="utf-8")
-    for name, command in commands.commands.items():
-        options = [
-            option for parameter in command.params for option in parameter.opts if option.startswith("--")
-        ]
-        assert [word for word in (f"sitemap-lens {name}", *options) if word not in manual] == []
 
 
 def test_a_shell_can_complete_commands_options_and_files():

@@ -4,7 +4,6 @@ import random
 
 import pytest
 
-from sitemap_lens.native.handlers import HANDLERS
 from support import ROOT, HostProcess, held, index, page, run, url, urlset, wait_for
 
 A = "https://a.example/"
@@ -148,7 +147,5 @@ def test_the_files_of_a_killed_host_go_when_the_next_one_starts(host, scratch):
     assert set(scratch.iterdir()) == kept
 
 
-def test_every_request_is_documented_and_the_versions_agree(host):
-    manual = (ROOT / "docs/protocol.md").read_text(encoding="utf-8")
-    assert [name for name in HANDLERS if f"`{name}`" not in manual] == []
+def test_one_version_serves_both_halves(host):
     assert host.call("hello")["version"] == json.loads((ROOT / "manifest.json").read_bytes())["version"]

@@ -1,10 +1,13 @@
 import io
 import json
+from contextlib import closing
 from datetime import date, datetime
 
 import pytest
 
 import sitemap_lens
+from sitemap_lens.cancel import Cancel
+from sitemap_lens.store import database
 from sitemap_lens.store.dates import read_date
 from support import alternate, image, index, news, url, urlset, video
 
@@ -176,3 +179,13 @@ def test_a_wrong_filter_is_a_usage_error(filters):
 def test_rows_outlive_a_sitemap_that_no_name_holds(scratch):
     rows = sitemap_lens.load(urlset(A)).rows()
     assert [row.loc for row in rows] == [A]
+
+
+def test_work_that_cannot_spill_gets_more_memory_unless_the_user_set_a_cap(monkeypatch):
+    monkeypatch.setattr(database, "_MEGABYTES", 20)
+    greedy = "SELECT len(list(range::TEXT || repeat('x', 100))) FROM range(400000)"
+    with closing(database.Database()) as store:
+        assert store.query(greedy, Cancel(), tables=False) == [(400_000,)]
+    monkeypatch.setenv(database.MEMORY_VARIABLE, "20MB")
+    with closing(database.Database()) as store, pytest.raises(sitemap_lens.SitemapError, match="more memory"):
+        store.query(greedy, Cancel(), tables=False)

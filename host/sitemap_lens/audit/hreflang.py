@@ -34,8 +34,7 @@ def code_fault(code: str) -> str | None:
 def _key(address: str) -> str:
     """A host with and without its root's slash is one address."""
     bare = f"regexp_full_match({address}, 'https?://[^/]+')"
-    # Not `hash`, under which addresses that differ in a few characters often collide.
-    return f"md5_number_lower(CASE WHEN {bare} THEN {address} || '/' ELSE {address} END)"
+    return sql.digest(f"CASE WHEN {bare} THEN {address} || '/' ELSE {address} END")
 
 
 def _links(context: Context) -> str:

@@ -58,11 +58,12 @@ def _comparable(name: str, hosts: HostMap) -> str:
 
 def _dump(view: View, fields: list[str], hosts: HostMap, path: Callable[[], Path], cancel: Cancel) -> str:
     """One side as Parquet files, which the other side's database can read too."""
-    values = (f"{_comparable(name, hosts)}, chr(31)" for name in fields if name != "lastmod")
+    values = "".join(f"{_comparable(name, hosts)}, chr(31), " for name in fields if name != "lastmod")
+    lastmod = "lastmod" if "lastmod" in fields else "''"
     counts = ", ".join(f"{sql.count(name)} AS {name}" for name in _ITEMS[:3])
     cells = f"""
-        md5_number({hosts.sql("loc")})::UUID AS key,
-        md5_number_lower(concat({", ".join(values) or "''"})) AS digest,
+        {sql.digest(hosts.sql("loc"))} AS key, {sql.digest(f"concat({values}'')")} AS undated_values,
+        {sql.digest(f"concat({values}{lastmod})")} AS all_values,
         loc, lastmod, changefreq, priority, {counts}, (news IS NOT NULL)::INTEGER AS news, sitemap"""
     paths = []
     for selection, tables in view.selections(cancel):
@@ -102,30 +103,38 @@ def compare(
             return name
 
         dumps = list(side_by_side(lambda n: _dump(views[n], fields, maps[n], path, cancel), (0, 1), cancel))
-        value = "xor(digest, md5_number_lower(coalesce(lastmod, '')))" if "lastmod" in fields else "digest"
-        both = " UNION ALL ".join(
-            f"SELECT key, {value} AS v, {n} AS side FROM {d}" for n, d in enumerate(dumps)
-        )
+        both = " UNION ALL ".join(f"SELECT key, all_values AS v, {n} AS side FROM {dumps[n]}" for n in (0, 1))
         keys = table(
             f"SELECT key FROM ({both}) GROUP BY key HAVING min(side) = max(side) OR min(v) <> max(v)"
         )
-        firsts = []
-        for dump, each, own, other in zip(dumps, maps, coverages, reversed(coverages), strict=True):
-            rows = table(f"SELECT *, {usual_dates('lastmod')} FROM {dump} SEMI JOIN {keys} USING (key)")
-            with database.cursor(cancel) as cursor:
-                read_other_dates(database, cursor, rows, "true")
-            names = database.query(f"SELECT DISTINCT sitemap FROM {dump}", cancel) if other.unread else []
-            mapped = {name: each.apply(name) for (name,) in names}
+
+        def firsts(n: int) -> str:
+            """The first row of each differing address of one side, and whether the other side may hide it."""
+            own, other = coverages[n], coverages[1 - n]
+            names = database.query(f"SELECT DISTINCT sitemap FROM {dumps[n]}", cancel) if other.unread else []
+            mapped = {name: maps[n].apply(name) for (name,) in names}
             doubts = doubtful(mapped.values(), own, other, strict)
             unsure = f"sitemap IN (SELECT unnest({texts(name for name in mapped if mapped[name] in doubts)}))"
-            grouped = (
-                f"SELECT min(position) AS position, bool_or({unsure}) AS unsure FROM {rows} GROUP BY key"
+            differing = f"{dumps[n]} SEMI JOIN {keys} USING (key)"
+            first = (
+                f"SELECT min(position) AS position, bool_or({unsure}) AS unsure FROM {differing} GROUP BY key"
             )
-            firsts.append(f"(SELECT * FROM {rows} JOIN ({grouped}) USING (position))")
-        part, result = Part("", 0, (), None, 0), database.new_table()
-        database.query(f"CREATE TABLE {result} AS {_classified(firsts, fields, part.number)}", cancel)
-    found = dict(database.query(f"SELECT change, count(*) FROM {result} GROUP BY change", cancel))
-    part.rows = sum(found.values())
+            rows = table(
+                f"SELECT *, {usual_dates('lastmod')} FROM {dumps[n]} JOIN ({first}) USING (position)"
+            )
+            with database.cursor(cancel) as cursor:
+                read_other_dates(database, cursor, rows, "true")
+            return rows
+
+        result = database.new_table()
+        changed, *one_sided = _classified(firsts(0), firsts(1), fields=fields)
+        database.query(f"CREATE TABLE {result} AS {changed}", cancel)
+        for select in one_sided:
+            database.query(f"INSERT INTO {result} BY NAME {select}", cancel)
+    found: dict[Change, int] = dict(
+        database.query(f"SELECT change, count(*) FROM {result} GROUP BY change", cancel)
+    )
+    part = Part("", sum(found.values()), (), None, 0)
     shown = [*present, *(["sitemap"] if any("sitemap" in view.columns for view in views) else [])]
     columns = ["change", "loc", *(["old_loc"] if hosts.hosts else [])]
     columns += [f"{side}_{name}" for name in shown for side in _SIDES]
@@ -134,25 +143,28 @@ def compare(
     return Comparison(database, result, part, columns, counts, *sides, fields, hosts.hosts, strict)
 
 
-def _classified(firsts: list[str], fields: list[str], part: int) -> str:
-    # A spreadsheet respells dates, so two spellings of one instant are no change.
-    redated = "old.lastmod IS DISTINCT FROM new.lastmod AND coalesce(old.instant <> new.instant, true)"
-    differs = "old.digest <> new.digest" + (f" OR ({redated})" if "lastmod" in fields else "")
-    change = f"""CASE
-        WHEN old.key IS NULL THEN CASE WHEN new.unsure THEN 'unknown' ELSE 'added' END
-        WHEN new.key IS NULL THEN CASE WHEN old.unsure THEN 'unknown' ELSE 'absent' END
-        WHEN {differs} THEN 'changed'
-    END"""
-    pairs = [f"{s}.{n} AS {s}_{n}" for n in ("loc", "instant", "sitemap", *COMPARED) for s in _SIDES]
-    latest = [
-        f"CASE WHEN new.key IS NULL THEN old.{name} ELSE new.{name} END AS {name}"
-        for name in ("loc", "lastmod", "changefreq", "priority", "day", "instant", "sitemap")
+def _classified(*tables: str, fields: list[str]) -> list[str]:
+    """Queries for the changed rows, which have every column, and for those of each side alone."""
+
+    def select(change: str, sides: tuple[str, ...], rows: str) -> str:
+        cells = [
+            f"{side}.{name} AS {side}_{name}" for side in sides for name in ("instant", "sitemap", *COMPARED)
+        ]
+        cells += ["old.loc AS old_loc"] * ("old" in sides) + [f"{sides[-1]}.loc", f"{sides[-1]}.day"]
+        # By kind, then in the old side's order, then in the new side's.
+        kind = f"list_position({list(get_args(Change))}, change)::BIGINT"
+        place = f"({kind} << 56) + ({_SIDES.index(sides[0])}::BIGINT << 55) + {sides[0]}.position"
+        return f"SELECT {change} AS change, {place} AS position, {', '.join(cells)} FROM {rows}"
+
+    old, new = (f"{table} {side}" for table, side in zip(tables, _SIDES, strict=True))
+    differs = "old.undated_values <> new.undated_values"
+    if "lastmod" in fields:
+        # A spreadsheet respells dates, so two spellings of one instant are no change.
+        differs += (
+            " OR old.lastmod IS DISTINCT FROM new.lastmod AND coalesce(old.instant <> new.instant, true)"
+        )
+    return [
+        select("'changed'", _SIDES, f"{old} JOIN {new} USING (key) WHERE {differs}"),
+        select("if(unsure, 'unknown', 'absent')", ("old",), f"{old} ANTI JOIN {new} USING (key)"),
+        select("if(unsure, 'unknown', 'added')", ("new",), f"{new} ANTI JOIN {old} USING (key)"),
     ]
-    kind = f"list_position({list(get_args(Change))}, change)::BIGINT"
-    place = f"({kind} << 56) + coalesce(old.position, (1::BIGINT << 55) + new.position)"
-    return f"""
-        SELECT *, {part} AS part, ({part}::BIGINT << {ROW_BITS}) + row_number() OVER () AS id
-        FROM (
-            SELECT {change} AS change, {place} AS position, {", ".join(pairs + latest)}
-            FROM {firsts[0]} old FULL JOIN {firsts[1]} new ON old.key = new.key
-        ) WHERE change IS NOT NULL"""

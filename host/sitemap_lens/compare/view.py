@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..model import UsageError, excerpt
-from ..store.parts import Part
+from ..store.parts import ROW_BITS, Part
 from ..store.query import CHANGE_KEYS, Query
 from ..store.view import View
 from .changes import Comparison
@@ -22,5 +22,12 @@ class ChangeView(View):
             raise UsageError(f"There is no column {excerpt(query.sort)}. Sort by {', '.join(CHANGE_KEYS)}.")
 
     def _rows(self, parts: Sequence[Part]) -> str:
-        lacking = ", ".join(f"NULL::TEXT AS {name}" for name in ("images", "alternates", "videos", "news"))
-        return f"(SELECT *, {lacking} FROM {self.comparison.table})"
+        # What a page's row has, so that the filters and formats of pages work: the latest values.
+        latest = (
+            f"if(new_sitemap IS NULL, old_{name}, new_{name}) AS {name}"
+            for name in ("lastmod", "changefreq", "priority", "instant", "sitemap")
+        )
+        lacking = (f"NULL::TEXT AS {name}" for name in ("images", "alternates", "videos", "news"))
+        part = self.comparison.part.number
+        cells = ", ".join([*latest, *lacking, f"{part} AS part", f"{part << ROW_BITS} + rowid AS id"])
+        return f"(SELECT *, {cells} FROM {self.comparison.table})"

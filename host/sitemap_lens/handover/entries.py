@@ -13,10 +13,11 @@ from ..audit.hreflang import code_fault
 from ..audit.media import NEWS_FIELDS, video_faults
 from ..net.address import parse_address, resolve
 from ..parse.records import items_in
-from ..store.dates import is_w3c, read_date
+from ..store.dates import W3C, is_w3c, read_date
 
 _FREQUENCIES = ("always", "hourly", "daily", "weekly", "monthly", "yearly", "never")
 _PLAIN = re.compile(r"https?://[a-z0-9-]+(?:\.[a-z0-9-]+)*(?:/[\w/.~,+=&?:;-]*)?", re.A)
+_PRIORITY = r"0(?:\.\d+)?|1(?:\.0+)?"
 _UNSAFE = re.compile(r'[\s"<>\\^`{|}\x00-\x1f\x7f-\x9f\u200b\ufeff“”]|%(?![0-9A-Fa-f]{2})')
 # In the order that the schemas demand.
 _IMAGE_TAGS = ("caption", "geo_location", "title", "license")
@@ -94,15 +95,30 @@ class EntryWriter:
         url = _UNSAFE.sub(lambda found: quote(found[0], safe=""), url)
         return self._kept(name, written, url if len(url) <= 2048 and parse_address(url) else None)
 
-    def entry(self, row: tuple[Any, ...]) -> str | None:
+    def as_it_stands(self) -> str:
+        """SQL for the entry of a row that needs no mending, as most do not; NULL for the others."""
+        valid = {
+            "loc": _PLAIN.pattern,
+            "lastmod": W3C,
+            "changefreq": "|".join(_FREQUENCIES),
+            "priority": _PRIORITY,
+        }
+        checks = [
+            f"coalesce(regexp_full_match({name}, '{pattern}'), true)" for name, pattern in valid.items()
+        ]
+        checks += ["strlen(loc) <= 2048", "(day IS NULL) = (lastmod IS NULL)"]
+        checks += ["coalesce(images, alternates, videos, news) IS NULL"]
+        fields = (f"'\n    <{name}>' || replace({name}, '&', '&amp;') || '</{name}>'" for name in valid)
+        entry = f"concat('  <{self._tag}>', {', '.join(fields)}, '\n  </{self._tag}>\n')"
+        return f"CASE WHEN {' AND '.join(checks)} THEN {entry} END"
+
+    def entry(self, row: list[Any]) -> str | None:
         written, lastmod, changefreq, priority, number, images, alternates, videos, news, sitemap = row
         loc = self._address("loc", written, sitemap if "://" in sitemap else self._base_url)
         if loc is None:
             return None
         if number is not None and 0 <= number <= 1:
-            decimal = (
-                priority if re.fullmatch(r"[01](?:\.\d+)?", priority) else f"{abs(number):.4f}".rstrip("0")
-            )
+            decimal = priority if re.fullmatch(_PRIORITY, priority) else f"{abs(number):.4f}".rstrip("0")
         else:
             decimal = None
         frequency = changefreq.lower() if changefreq and changefreq.lower() in _FREQUENCIES else None

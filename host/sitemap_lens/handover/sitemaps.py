@@ -25,8 +25,10 @@ def _frame(root: str, prefixes: list[str]) -> tuple[bytes, bytes]:
 
 def _entries(job: Job, writer: EntryWriter) -> Iterator[bytes]:
     cells = f"loc, lastmod, changefreq, priority, {sql.PRIORITY}, images, alternates, videos, news, sitemap"
-    for row in job.select(cells):
-        if entry := writer.entry(row):
+    # The days come with the table.
+    job.view.shown(job.cancel)
+    for ready, *row in job.select(f"{writer.as_it_stands()}, {cells}"):
+        if entry := ready or writer.entry(row):
             job.count_row()
             yield entry.encode()
 

@@ -1,14 +1,18 @@
 """Finds the line of a row's element, on demand, so that loading pays nothing for line numbers."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from itertools import accumulate, groupby
 
 from . import sniff
-from .notes import Notes
+from .notes import Notes, Tally
 from .pieces import Document
 from .sections import flatten
+from .vocabulary import FIELDS
 from .walk import Element, Entry, image_loc, line_of, name_of
+
+_TAGS = {name: f"<{name}>".encode() for name in FIELDS}
 
 
 def open_document(text: bytes) -> Document | None:
@@ -28,15 +32,19 @@ def locate(text: bytes, piece_rows: list[int], places: Iterable[tuple[int, str]]
         return
     pieces = list(document.pieces())
     firsts = [0, *accumulate(piece_rows)]
-    rows: list[Entry] = []
-    first = after = line = 0
-    for row, place in places:
-        if not first <= row < after:
-            index = bisect_right(firsts, row) - 1
-            first, after = firsts[index], firsts[index + 1]
-            rows = [entry for entry in document.entries(pieces[index]) if entry.loc and entry.name == "url"]
-            line = document.lines.at(pieces[index].start)
-        yield line + line_of(_element(rows[min(row - first, len(rows) - 1)], place)) - 1
+    for index, group in groupby(places, lambda wanted: bisect_right(firsts, wanted[0]) - 1):
+        piece, own = pieces[index], [(row - firsts[index], place) for row, place in group]
+        line, written = document.lines.at(piece.start), document.text[piece.start : piece.end]
+        if all(place in FIELDS for _, place in own) and document.read_flat(written):
+            # Every entry is plain, so its tags can simply be searched for.
+            starts, lines = (
+                [found.start() for found in re.finditer(b"<url>", written)],
+                Tally(written, start=line),
+            )
+            yield from (lines.at(written.find(_TAGS[place], starts[row])) for row, place in own)
+            continue
+        rows = [entry for entry in document.entries(piece) if entry.loc and entry.name == "url"]
+        yield from (line + line_of(_element(rows[min(row, len(rows) - 1)], place)) - 1 for row, place in own)
 
 
 def _element(entry: Entry, place: str) -> Element:

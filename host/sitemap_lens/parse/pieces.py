@@ -138,7 +138,7 @@ class Document:
             if piece.last:
                 waiting.append((piece, None))
             else:
-                quick = self._read_flat(text)
+                quick = self.read_flat(text)
                 waiting.append(
                     (piece, quick or (self._read(text) if alone else _pool.submit(self._read, text)))
                 )
@@ -147,7 +147,7 @@ class Document:
                 batch = result.result() if isinstance(result, Future) else result
                 yield first, batch or self._read_damaged(first)
 
-    def _read_flat(self, text: bytes) -> Batch | None:
+    def read_flat(self, text: bytes) -> Batch | None:
         return read_flat(text, self.tags.namespaces) if self.entry == "url" else None
 
     def _parse(self, text: bytes) -> Element | None:
@@ -171,10 +171,10 @@ class Document:
     def _read_damaged(self, piece: Piece) -> Batch:
         notes = Notes()
         text = self._mend_characters(piece, notes)
-        batch = None if piece.last else self._read_flat(text) or self._read(text)
+        batch = None if piece.last else self.read_flat(text) or self._read(text)
         if batch is None:
             text = self._mend_tags(text, piece, notes)
-            batch = self._read_flat(text) or self._read(text)
+            batch = self.read_flat(text) or self._read(text)
         if batch is None:
             line = self.lines.at(piece.start)
             raise Unreadable("malformed", f"The XML from line {line:,} on is damaged beyond repair.")

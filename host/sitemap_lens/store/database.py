@@ -4,7 +4,7 @@ import itertools
 import json
 import os
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
@@ -16,8 +16,10 @@ from .workspace import Workspace
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
+Rows = list[tuple[Any, ...]]
 MEMORY_VARIABLE = "SITEMAP_LENS_MEMORY"
-_MEMORY = "450MB"
+_MEGABYTES = 450
+_MOST_MEGABYTES = 3600
 THREADS = min(os.cpu_count() or 1, 4)  # each one needs its share of the capped memory
 _SCHEMA = """
     CREATE TABLE db.rows (
@@ -44,6 +46,7 @@ class Database:
         self.repeats: dict[tuple[int, ...], str] = {}  # tables for merging, by the numbers of their parts
         self._connection: DuckDBPyConnection | None = None
         self._attached = False
+        self._megabytes = _MEGABYTES
         self._lock = threading.Lock()
         self._numbers = itertools.count()
 
@@ -66,7 +69,7 @@ class Database:
 
                 self._connection = duckdb.connect(
                     config={
-                        "memory_limit": os.environ.get(MEMORY_VARIABLE) or _MEMORY,
+                        "memory_limit": os.environ.get(MEMORY_VARIABLE) or f"{_MEGABYTES}MB",
                         "threads": THREADS,
                         "temp_directory": str(self.workspace.folder / "spill"),
                         "autoinstall_known_extensions": False,
@@ -92,7 +95,7 @@ class Database:
                 yield cursor
         except duckdb.OutOfMemoryException as error:
             raise SitemapError(
-                f"This needs more memory or disk space than is allowed. Set {MEMORY_VARIABLE} to 2GB or more."
+                f"This needs more memory or disk space than is allowed. Set {MEMORY_VARIABLE} to 8GB or more."
             ) from error
         except duckdb.Error as error:
             cancel.check()
@@ -102,16 +105,32 @@ class Database:
                 raise no_room(error) from error
             raise
 
-    def query(self, sql: str, cancel: Cancel, *, tables: bool = True) -> list[tuple[Any, ...]]:
+    def query(self, sql: str, cancel: Cancel, *, tables: bool = True) -> Rows:
         with self.cursor(cancel, tables=tables) as cursor:
-            return cursor.execute(sql).fetchall()
+            return self._execute(cursor, sql, cursor.fetchall)
 
     def stream(self, sql: str, cancel: Cancel) -> Iterator[tuple[Any, ...]]:
         with self.cursor(cancel) as cursor:
-            cursor.execute(sql)
-            while rows := cursor.fetchmany(10_000):
+            rows = self._execute(cursor, sql, lambda: cursor.fetchmany(10_000))
+            while rows:
                 cancel.check()
                 yield from rows
+                rows = cursor.fetchmany(10_000)
+
+    def _execute(self, cursor: "DuckDBPyConnection", sql: str, fetch: Callable[[], Rows]) -> Rows:
+        """Most work spills to disk at the cap. For what cannot, more memory is better than no answer."""
+        import duckdb
+
+        while True:
+            had = self._megabytes
+            try:
+                cursor.execute(sql)
+                return fetch()
+            except duckdb.OutOfMemoryException:
+                if os.environ.get(MEMORY_VARIABLE) or had >= _MOST_MEGABYTES:
+                    raise
+                self._megabytes = max(self._megabytes, 2 * had)
+                cursor.execute(f"SET GLOBAL memory_limit = '{self._megabytes}MB'")
 
     def new_table(self) -> str:
         return f"db.t{next(self._numbers)}"

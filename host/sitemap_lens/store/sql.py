@@ -32,6 +32,11 @@ def count(column: str) -> str:
     return f"coalesce(strlen({column}) - strlen(replace({column}, chr({ord(ITEM)}), '')), 0)"
 
 
+def digest(text: str) -> str:
+    """For taking equal digests as equal texts. Under `hash`, texts that differ in a few places collide."""
+    return f"md5_number({text})::UUID"
+
+
 def priority(column: str) -> str:
     number = r"[+-]?(\d{1,15}([.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,2})?"
     value = f"TRY_CAST(replace({column}, ',', '.') AS DOUBLE)"

@@ -1,0 +1,62 @@
+"""The manual's examples run, against the demo site in place of example.com, and it leaves nothing out."""
+
+import re
+import shlex
+
+import pytest
+
+import sitemap_lens
+from sitemap_lens.cli.commands import commands
+from sitemap_lens.demo.server import demo_site
+from sitemap_lens.native.handlers import HANDLERS
+from support import ROOT, run
+
+PAGES = {path.name: path for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}
+TEXTS = {name: path.read_text(encoding="utf-8") for name, path in PAGES.items()}
+EXAMPLE = re.compile(r"^```(sh|python)\n(.*?)^```", re.M | re.S)
+
+
+@pytest.mark.usefixtures("saved")
+@pytest.mark.parametrize("name", [name for name, text in TEXTS.items() if EXAMPLE.search(text)])
+def test_the_examples_run(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    for variable in ("XDG_CONFIG_HOME", "XDG_DATA_HOME"):
+        monkeypatch.delenv(variable, raising=False)
+    names = {}
+    with demo_site() as start:
+        for language, example in EXAMPLE.findall(TEXTS[name]):
+            code = example.replace("https://example.com/sitemap.xml", start)
+            code = re.sub(r"(?:https://)?example\.com", start.rpartition("/")[0], code)
+            if language == "python":
+                exec(code, names)
+            for line in re.findall(r"^sitemap-lens (.*)", code, re.M):
+                done = run(*shlex.split(line, comments=True))
+                # The demo site has gaps and errors on purpose.
+                assert done.code in (0, 3, 4), done.err
+            for script in re.findall(r"^python3 (scripts/\S+)", code, re.M):
+                assert (ROOT / script).is_file()
+
+
+def test_every_command_and_option_is_documented():
+    for name, command in commands.commands.items():
+        options = [option for parameter in command.params for option in parameter.opts if option[:2] == "--"]
+        assert [
+            word for word in (f"sitemap-lens {name}", *options) if word not in TEXTS["command-line.md"]
+        ] == []
+
+
+def test_every_request_and_public_name_is_documented():
+    assert [name for name in HANDLERS if f"`{name}`" not in TEXTS["architecture.md"]] == []
+    classes = sitemap_lens.Sitemap, sitemap_lens.Audit, sitemap_lens.Diff
+    public = [*sitemap_lens.__all__, *(name for each in classes for name in vars(each))]
+    assert [name for name in public if name[0] != "_" and name not in TEXTS["library.md"]] == []
+
+
+def test_every_link_leads_somewhere():
+    for name, text in TEXTS.items():
+        for target, anchor in re.findall(r"\]\(([\w./-]+)(?:#([\w-]+))?\)", text):
+            path = PAGES[name].parent / target
+            assert path.exists(), (name, target)
+            headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.M) if anchor else [""]
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings], (name, anchor)
