@@ -192,3 +192,11 @@ def test_addresses_that_collide_under_duckdbs_hash_are_told_apart():
     one, other = [*alike.fetchall()[0][0], *locs][:2]
     with sitemap_lens.load(urlset(url(one, alternate("en", other)))) as sitemap:
         assert [finding.rule for finding in sitemap.check()] == ["hreflang-self"]
+
+
+def test_xpath_gives_the_right_line_beyond_line_65535():
+    entry = "<!-- <url> -->\n<url>\n<loc><![CDATA[https://a.example/<a>]]></loc>\n<x/>\n\n</url>"
+    for damage in (b"", b"&"):
+        with sitemap_lens.load(urlset(*[entry] * 12_000).replace(b"<x/>", b"<x/>" + damage, 1)) as sitemap:
+            matches = sitemap.xpath("//d:url[last()] | //d:url[last()]/*").matches
+        assert [match.line for match in matches] == [71_998, 71_999, 72_000]

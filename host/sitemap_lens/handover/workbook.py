@@ -22,7 +22,11 @@ from .job import Files, Job
 
 SHEET_ROWS = 1_048_576
 _CELL_CHARACTERS = 32_767
-_WIDE = ("loc", "url", "sitemap", "image", "href", "redirect", "canonical", "reason", "message")
+_WIDTHS = {
+    **dict.fromkeys(("loc", "url", "sitemap", "image", "href", "redirect", "canonical", "from"), 60),
+    **dict.fromkeys(("lastmod", "lastmod_text", "fetched_at", "rule"), 26),
+    **dict.fromkeys(("reason", "message"), 130),
+}
 _FILE_COLUMNS = ("url", "state", "kind", "entries", "http_status", "fetched_at", "reason")
 _FINDING_COLUMNS = ("severity", "rule", "loc", "message", "sitemap", "line")
 
@@ -38,6 +42,7 @@ class _Book:
     def __init__(self, job: Job, book: Any) -> None:
         self._job, self._book = job, book
         self._bold = book.add_format({"bold": True, "bg_color": "#EEF1F5", "valign": "top"})
+        self._left = book.add_format({"align": "left"})
         self._wrapped = book.add_format({"text_wrap": True, "valign": "top"})
         self._day = book.add_format({"num_format": "yyyy-mm-dd", "align": "left"})
         self._time = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss", "align": "left"})
@@ -63,10 +68,8 @@ class _Book:
         sheet = self._book.add_worksheet(name)
         sheet.freeze_panes(1, 0)
         for column, heading in enumerate(headings):
-            dated = "lastmod" in heading or heading == "fetched_at"
-            sheet.set_column(
-                column, column, 60 if heading.endswith(_WIDE) else 25 if dated else len(heading) + 6
-            )
+            width = next((width for end, width in _WIDTHS.items() if heading.endswith(end)), len(heading) + 6)
+            sheet.set_column(column, column, width, self._left)
             self._put(sheet, 0, column, heading, self._bold)
         return sheet
 

@@ -29,6 +29,8 @@ _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 _GUARDED = re.compile(r"""'([=+@\t\r-].*)|=(?:HYPERLINK\()?"((?:[^"]|"")*)"(?:[,;].*|\))?""", re.S | re.I)
 _FOOTER = re.compile(r"(?:#|(?:sub|grand )?totals?\b|sum\b|count\b|end of|generated|exported|source:)", re.I)
 _SLASHED = re.compile(r"(\d\d?)[-/](\d\d?)[-/](\d{4})\b")
+# Our CSV's byte-order mark, after a spreadsheet has taken the file for Windows-1252.
+_GARBLED_MARK = "ï»¿"
 _SERIAL = re.compile(r"[3-6]\d{4}(?:[.,]\d+)?", re.A)  # days since 1900, from 1982 to 2091
 _DAY_ZERO = date(1899, 12, 30)
 _SHORT_YEAR = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d\d(?!\d)")
@@ -48,7 +50,7 @@ class Table:
 
 
 def heading_key(heading: str) -> str:
-    return re.sub(r"[\W_]", "", heading.lower())
+    return re.sub(r"[\W_]", "", heading.removeprefix(_GARBLED_MARK).lower())
 
 
 def columns_in(headings: Sequence[str]) -> dict[str, int] | None:
@@ -79,13 +81,22 @@ def _unguarded(cell: str) -> str:
     return cell
 
 
+def _ungarbled(cell: str) -> str:
+    try:
+        return b"".join(c.encode("latin-1" if c < "\u0100" else "cp1252") for c in cell).decode()
+    except UnicodeError:
+        return cell
+
+
 def from_cells(
     rows: Iterable[tuple[int, Sequence[str]]], headings: Sequence[str], columns: dict[str, int], notes: Notes
 ) -> Iterator[Record]:
     """`rows` are those under the header, each with its line."""
     own = heading_key(headings[columns["loc"]])
     places = [columns.get(name, -1) for name in (*FIELDS, "sitemap")]
-    for line, cells in rows:
+    garbled = headings[0].startswith(_GARBLED_MARK)
+    for line, written in rows:
+        cells = list(map(_ungarbled, written)) if garbled else written
         *values, sitemap = (_unguarded(storable(cells[at])) if 0 <= at < len(cells) else "" for at in places)
         loc = values[0]
         if not ABSOLUTE.match(loc) and not PARTIAL.match(loc):

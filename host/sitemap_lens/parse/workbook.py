@@ -11,6 +11,7 @@ from datetime import datetime, time
 from typing import Any
 
 from ..model import MAX_FILE_BYTES, SitemapError, Unreadable, excerpt
+from .delimited import read_delimited
 from .notes import Notes
 from .tables import ABSOLUTE, Record, Table, columns_in, from_cells
 
@@ -87,6 +88,12 @@ def _table(rows: Rows, notes: Notes) -> Table | None:
         if not any(map(ABSOLUTE.match, cells)) and (columns := columns_in(cells)):
             below = ((line, row[: len(cells)]) for line, row in itertools.chain(top[after:], rows))
             return Table(from_cells(below, cells, columns, notes), set(columns))
+    if top and not any(any(cells[1:]) for _, cells in top):
+        # A spreadsheet that expects semicolons puts each line of a CSV into one cell.
+        start = "\n".join("".join(cells) for _, cells in top).encode(errors="replace")
+        if read_delimited(start, Notes()):
+            rest = "".join("\n" + "".join(cells[:1]) for _, cells in rows)
+            return read_delimited(start + rest.encode(errors="replace"), notes)
     with_addresses = {at for _, cells in top for at, cell in enumerate(cells) if ABSOLUTE.match(cell)}
     if len(with_addresses) != 1:
         return None

@@ -23,13 +23,16 @@ def main() -> None:
     job = json.loads(sys.stdin.buffer.readline())
     threading.Thread(target=_end_with_parent, daemon=True).start()
     try:
-        root = whole_tree(text_of(Path(job["body"]).read_bytes()))
+        tree = whole_tree(text_of(Path(job["body"]).read_bytes()))
         with open(job["output"], "w", encoding="utf-8", newline="") as output:
             if (expression := job["expression"]) is None:
-                output.writelines(json_tree(root))
+                output.writelines(json_tree(tree.root))
             else:
-                result = evaluate(root, expression)
-                json.dump([list(matches(result)), *explain(root, expression, result)], output)
+                result = evaluate(tree.root, expression)
+                found = list(matches(result))
+                lines = tree.lines([element for element, _ in found if element is not None])
+                located = [(None if element is None else lines[element], text) for element, text in found]
+                json.dump([located, *explain(tree.root, expression, result)], output)
         outcome = {}
     except (SitemapError, OSError) as error:
         outcome = {"error": str(error), "usage": str(isinstance(error, UsageError) or "")}

@@ -30,17 +30,17 @@ def evaluate(root: Element, expression: str) -> object:
         raise UsageError(f"{excerpt(expression)} is not valid XPath 1.0: {error}.{known}") from None
 
 
-def matches(result: object) -> Iterator[tuple[int | None, str]]:
+def matches(result: object) -> Iterator[tuple[Element | None, str]]:
+    """Each match's text, and the element that gives its line."""
     for node in result if isinstance(result, list) else [result]:
         if isinstance(node, etree._Element):
             if len(node) == 0 and isinstance(node.tag, str) and (node.text or "").strip():
-                yield node.sourceline, (node.text or "").strip()
+                yield node, (node.text or "").strip()
             else:
                 markup = etree.tostring(node, encoding="unicode", with_tail=False)
-                yield node.sourceline, re.sub(r">\s+<", "><", _DECLARATIONS.sub("", markup))
+                yield node, re.sub(r">\s+<", "><", _DECLARATIONS.sub("", markup))
         elif isinstance(node, str):
-            parent = node.getparent() if hasattr(node, "getparent") else None
-            yield None if parent is None else parent.sourceline, str(node)
+            yield node.getparent() if hasattr(node, "getparent") else None, str(node)
         elif isinstance(node, bool):
             yield None, str(node).lower()
         elif isinstance(node, float):
