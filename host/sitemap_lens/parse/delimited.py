@@ -24,6 +24,7 @@ def _split(line: str, delimiter: str) -> list[str]:
 
 def read_delimited(text: bytes, notes: Notes) -> Table | None:
     lines = (line.decode(errors="replace") for line in io.BytesIO(text))
+    above: list[tuple[int, list[str]]] = []
     for number, line in enumerate(itertools.islice(lines, _HEADER_WITHIN), 1):
         if "<" in line or len(line) > 65536:
             return None
@@ -36,6 +37,9 @@ def read_delimited(text: bytes, notes: Notes) -> Table | None:
             if plausible and (columns := columns_in(headings)):
                 rows = _rows(lines, number + 1, "\0" if alone else delimiter, notes)
                 return Table(from_cells(rows, headings, columns, notes), set(columns))
+        above.append((number, [line]))
+        if sum(bool(ABSOLUTE.match(cells[0])) for _, cells in above) > 1:
+            break
     return None
 
 

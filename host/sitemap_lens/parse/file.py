@@ -74,7 +74,8 @@ def parse(
     last_line = text.count(b"\n") + 1 if cut else 0
 
     whole_lines = text[: text.rfind(b"\n") + 1] if cut else text
-    table = None if robots else read_json(text, parsed.notes) or read_delimited(whole_lines, parsed.notes)
+    tabular = not robots and not sniff.shows_a_sitemap(text)
+    table = (read_json(text, parsed.notes) or read_delimited(whole_lines, parsed.notes)) if tabular else None
     markup_notes = Notes()
     flattened = flatten(text, markup_notes) if not table and b"<" in text else b""
     root = None if robots and lists.looks_like_robots(text) else sniff.find_root(flattened)

@@ -18,6 +18,7 @@ _ROOT = re.compile(
 _BARE_ENTRY = re.compile(
     _OPAQUE + rb"<" + _PREFIX + rb"(?P<name>url|sitemap)>\s*+<(?:[\w.-]+:)?(?:loc|lastmod)>", re.I
 )
+_UNQUOTED_START = re.compile(rb"""<\?xml version=["']1|<(?:urlset|sitemapindex)(?:>\s*<|\s[^<>]*=["']h)""")
 _BARE_LOC = re.compile(rb"<loc>\s*+https?://", re.I)
 _FIRST_ELEMENT = re.compile(rb"(?:\s|<!--\n*-->)*+<([A-Za-z_][\w:.-]{0,80})")
 _HTML = re.compile(
@@ -77,6 +78,11 @@ def find_root(text: bytes) -> Root | None:
     if loc := _BARE_LOC.match(text, len(text) - len(text.lstrip())):
         return Root(loc.start(), "", "urlset", missing=True)
     return None
+
+
+def shows_a_sitemap(text: bytes) -> bool:
+    """Whether what looks like a table's start is only junk before XML. A table would escape the quote."""
+    return bool(_UNQUOTED_START.search(text, 0, 65536))
 
 
 def is_html(text: bytes) -> bool:

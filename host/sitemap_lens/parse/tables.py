@@ -70,6 +70,13 @@ def columns_in(headings: Sequence[str]) -> dict[str, int] | None:
     return None
 
 
+def note_titles(above: Iterable[tuple[int, Sequence[str]]], notes: Notes) -> None:
+    """What stands above the header is a title. If it is an address, it may have been meant as a row."""
+    for line, cells in above:
+        if address := next(filter(ABSOLUTE.match, cells), None):
+            notes.add(line, "line", f"Ignored {excerpt(address)}, which stands above the table's header.")
+
+
 def storable(text: str) -> str:
     return (text if text.isprintable() else _UNSTORABLE.sub("", text)).strip()
 

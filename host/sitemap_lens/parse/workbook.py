@@ -13,7 +13,7 @@ from typing import Any
 from ..model import MAX_FILE_BYTES, SitemapError, Unreadable, excerpt
 from .delimited import read_delimited
 from .notes import Notes
-from .tables import ABSOLUTE, Record, Table, columns_in, from_cells
+from .tables import ABSOLUTE, Record, Table, columns_in, from_cells, note_titles
 
 # A sheet's XML takes about four times the room of the same rows as a sitemap.
 _MAX_UNZIPPED = 4 * MAX_FILE_BYTES
@@ -86,6 +86,7 @@ def _table(rows: Rows, notes: Notes) -> Table | None:
     top = list(itertools.islice(rows, _HEADER_WITHIN))
     for after, (_, cells) in enumerate(top, 1):
         if not any(map(ABSOLUTE.match, cells)) and (columns := columns_in(cells)):
+            note_titles(top[:after], notes)
             below = ((line, row[: len(cells)]) for line, row in itertools.chain(top[after:], rows))
             return Table(from_cells(below, cells, columns, notes), set(columns))
     if top and not any(any(cells[1:]) for _, cells in top):
