@@ -143,6 +143,7 @@ def test_what_is_ambiguous_or_damaged_is_named(data, words):
         (f"url,title\n{A}1,T\n,Lost\n{A}2,T\n", "read", "Rows without an address: 1, starting at line 3"),
         (f"url,title\n{A}1,x,T\n{A}2,T\n", "repaired", "more cells than the header"),
         (f"{A}s.xml\nurl,title\n{A}1,T\n{A}2,T\n", "repaired", "stands above the table's header"),
+        (f'"{A}0";T\nurl;title\n{A}1;T\n{A}2;T\n', "repaired", "stands above the table's header"),
         (f"{A}1\n{A}2\nurl, please\n", "repaired", "not an address"),
         (b"[]" + urlset(A + "1", A + "2"), "repaired", "malformed"),
         (b"Notice: undefined, url\n" + urlset(A + "1", A + "2"), "repaired", "malformed"),

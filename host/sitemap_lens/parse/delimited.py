@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterator
 
 from .notes import Notes
-from .tables import ABSOLUTE, Table, columns_in, from_cells, heading_key
+from .tables import ABSOLUTE, Table, columns_in, from_cells, heading_key, note_titles
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 50  # lines; above it may stand a title and empty rows
@@ -24,7 +24,7 @@ def _split(line: str, delimiter: str) -> list[str]:
 
 def read_delimited(text: bytes, notes: Notes) -> Table | None:
     lines = (line.decode(errors="replace") for line in io.BytesIO(text))
-    above: list[tuple[int, list[str]]] = []
+    above: list[str] = []
     for number, line in enumerate(itertools.islice(lines, _HEADER_WITHIN), 1):
         if "<" in line or len(line) > 65536:
             return None
@@ -35,11 +35,12 @@ def read_delimited(text: bytes, notes: Notes) -> Table | None:
             named = number == 1 and heading_key(line) in ("loc", "address")
             plausible = not ABSOLUTE.match(line) and (named or not alone)
             if plausible and (columns := columns_in(headings)):
+                note_titles(enumerate((_split(title, delimiter) for title in above), 1), notes)
                 rows = _rows(lines, number + 1, "\0" if alone else delimiter, notes)
                 return Table(from_cells(rows, headings, columns, notes), set(columns))
-        above.append((number, [line]))
-        if sum(bool(ABSOLUTE.match(cells[0])) for _, cells in above) > 1:
-            break
+        above.append(line.strip())
+        if sum(bool(ABSOLUTE.match(title)) for title in above) > 1:
+            break  # a text list
     return None
 
 
