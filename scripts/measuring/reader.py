@@ -177,13 +177,17 @@ def _ten_million(context: BrowserContext, origin: str, folder: Path, profile: Pa
     page.close()
 
 
-def _ordinary_page(context: BrowserContext, origin: str) -> float:
-    page, times = context.new_page(), []
-    for number in range(60):
-        page.goto(f"{origin}/page.html?{number}")
-        times.append(page.evaluate("performance.getEntriesByType('navigation')[0].domComplete"))
-    page.close()
-    return float(median(times))
+def _ordinary_page(origin: str, *contexts: BrowserContext) -> str:
+    """In turns, so that a busy moment of the machine hits both alike."""
+    times: dict[Page, list[float]] = {context.new_page(): [] for context in contexts}
+    for number in range(100):
+        for page, own in times.items():
+            page.goto(f"{origin}/page.html?{number}")
+            own.append(page.evaluate("performance.getEntriesByType('navigation')[0].domComplete"))
+            time.sleep(0.1)
+    for page in times:
+        page.close()
+    return ", ".join(f"{median(own):.1f} ms" for own in times.values())
 
 
 def _chromes_own_view(context: BrowserContext, origin: str) -> str:
@@ -202,16 +206,13 @@ def _chromes_own_view(context: BrowserContext, origin: str) -> str:
 
 def measure(origin: str, folder: Path, runs: int) -> None:
     print("\nIn Chromium\n\n| What | Figure |\n|---|---|")
-    with sync_playwright() as playwright:
-        with chromium(playwright, profile := folder / "profile") as context:
-            with_extension = _ordinary_page(context, origin)
-            _opening(context, origin, profile, runs)
-            _million(context, origin, folder)
-            _ten_million(context, origin, folder, profile)
-        with chromium(playwright, folder / "bare-profile", extension=False) as context:
-            without = _ordinary_page(context, origin)
-            _say(
-                "An ordinary page's load, with and without the extension",
-                f"{with_extension:.1f} ms, {without:.1f} ms",
-            )
-            _say("A: Chrome's own XML view", _chromes_own_view(context, origin))
+    with (
+        sync_playwright() as playwright,
+        chromium(playwright, profile := folder / "profile") as context,
+        chromium(playwright, folder / "bare-profile", extension=False) as bare,
+    ):
+        _say("An ordinary page's load, with and without the extension", _ordinary_page(origin, context, bare))
+        _opening(context, origin, profile, runs)
+        _million(context, origin, folder)
+        _ten_million(context, origin, folder, profile)
+        _say("A: Chrome's own XML view", _chromes_own_view(bare, origin))

@@ -103,7 +103,10 @@ class View:
         shown, ask = self.shown(cancel), self.database.query
         if not self.query.sort:
             parts, skip = self._parts_around(offset, limit, cancel)
-            ordered = f"SELECT id FROM {self._filtered(parts)} ORDER BY position LIMIT {limit} OFFSET {skip}"
+            within = f"FROM {self._filtered(parts)} ORDER BY position LIMIT {limit} OFFSET {skip}"
+            if skip + limit <= _TOP_ROWS:
+                return ask(f"SELECT id, {cells} {within}", cancel)
+            ordered = f"SELECT id {within}"
         elif self._order is None and offset + limit <= _TOP_ROWS:
             ordered = f"SELECT id FROM {shown} ORDER BY {self.query.order()} LIMIT {limit} OFFSET {offset}"
         else:
