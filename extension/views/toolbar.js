@@ -49,11 +49,14 @@ export function toolbar(model) {
     { className: "toolbar" },
     text,
     h("label", {}, t("modifiedSince"), since),
-    h("span", { className: "gap" }),
-    button(t("exportCsv"), () => exportRows(model, "csv")),
-    button(t("exportJson"), () => exportRows(model, "json")),
-    copy,
-    ...formatsMenu(model),
+    h(
+      "div",
+      { className: "exports" },
+      button(t("exportCsv"), () => exportRows(model, "csv")),
+      button(t("exportJson"), () => exportRows(model, "json")),
+      copy,
+      ...formatsMenu(model),
+    ),
   );
 }
 

@@ -42,6 +42,15 @@ def test_axe_finds_nothing_serious_and_nothing_is_cut_off_in_any_view(playwright
     assert (faults, len(stops)) == ({}, 20)
 
 
+@pytest.mark.parametrize(("width", "lines"), [(1000, 1), (700, 2)])
+def test_the_export_buttons_stay_together_in_a_narrow_window(reader, site, width, lines):
+    reader.page.set_viewport_size({"width": width, "height": 700})
+    reader.open(site.add("/sitemap.xml", urlset(A)))
+    field = reader.page.get_by_label("Filter URLs").bounding_box()
+    tops = {reader.button(name).bounding_box()["y"] for name in ("Export CSV", "Copy URLs", "More formats")}
+    assert [1 + (top > field["y"] + field["height"]) for top in tops] == [lines]
+
+
 def test_the_main_job_needs_only_the_keyboard(reader, site):
     children = site.add("/a.xml", urlset(A + "blog/1", A + "shop")), site.add("/b.xml", page(status=404))
     reader.open(site.add("/sitemap.xml", index(*children)))
