@@ -71,7 +71,11 @@ CASES = {
         [{"/s.xml": index("https://b.example/s.xml"), "/robots.txt": b"Sitemap: https://b.example/s.xml"}],
     ),
     "missing-loc": (
-        [(urlset(A, "<url><loc> </loc></url>"), 4), (urlset(A, f"<url>{image(B)}</url>"), 4)],
+        [
+            (urlset(A, "<url><loc> </loc></url>"), 4),
+            (urlset(A, f"<url>{image(B)}</url>"), 4),
+            (urlset(A, f"<link>{B}</link>"), 4),
+        ],
         [second()],
     ),
     "repeated-tag": (

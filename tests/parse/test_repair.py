@@ -1,3 +1,5 @@
+from xml.sax.saxutils import escape
+
 import pytest
 
 from sitemap_lens.model import Unreadable
@@ -44,6 +46,11 @@ DAMAGED = {
     "unknown prefix": url(B, "<x:y z:a='1'/>"),
     "junk between entries": f"Fatal <error> & more <p>{url(B)}",
     "warning inside loc": f"<url><loc>{PHP.replace(chr(10), '')}{B}</loc></url>",
+    "field inside loc": f"<url><loc>{B}<lastmod>2026-01-01</lastmod></loc></url>",
+    "loc inside a field": f"<url><lastmod>2026-01-01<loc>{B}</loc></lastmod></url>",
+    "image inside loc": f"<url><loc>{B}{image(A)}</loc></url>",
+    "doubled loc, both tags": f"<url><loc><loc>{B}</loc></loc></url>",
+    "link inside loc": f'<url><loc><a href="{B}">{B}</a></loc></url>',
     "unclosed comment": f"<!-- note {url(B)}",
     "dashes in a comment": f"<!-- a -- b -->{url(B)}",
     "unclosed CDATA": f"<url><loc><![CDATA[{B}</loc></url>",
@@ -84,6 +91,41 @@ def test_a_damaged_entry_is_recovered_once_wherever_it_lies(fault, before, after
 def test_a_repaired_address_is_not_altered(written, expected):
     result = read(urlset(f"<url><loc>{A}{written}</loc></url>", f"{B}?x&y"))
     assert (result.locs, result.state) == ([A + expected, f"{B}?x&y"], "repaired")
+
+
+@pytest.mark.parametrize("holder", ["priority", "children", "image:image", "xhtml:link"])
+def test_an_entry_inside_a_part_of_another_is_a_row(holder):
+    result = read(urlset(url(A, f"<{holder}>{url(B, lastmod='2026')}</{holder}>"), C))
+    assert (result.rows, result.state) == (read(urlset(A, url(B, lastmod="2026"), C)).rows, "repaired")
+
+
+def test_a_misplaced_field_and_a_servers_message_are_not_glued_to_a_value():
+    entries = f"<url><loc>{A}<lastmod>2026</lastmod></loc></url>", url(B, f"<lastmod>{PHP}2025</lastmod>")
+    assert read(urlset(*entries)).rows == read(urlset(url(A, lastmod="2026"), url(B, lastmod="2025"))).rows
+
+
+@pytest.mark.parametrize("group", ["news", "video", "section"])
+def test_entries_in_a_group_are_rows(group):
+    assert read(urlset(A, f"<{group}>{url(B)}</{group}>", C)).locs == [A, B, C]
+
+
+@pytest.mark.parametrize("damage", ["", "&"])
+@pytest.mark.parametrize(
+    "stray",
+    [B, f"<link>{B}</link>", f"<page><link>{B}</link></page>", escape(url(B)), f"<![CDATA[{url(B)}]]>"],
+)
+@pytest.mark.parametrize(("before", "after"), [(0, 1), (1, 1), (1, 0), (4000, 1)])
+def test_an_address_outside_any_loc_is_never_left_out_in_silence(stray, damage, before, after):
+    locs = [f"{A}{n}" for n in range(before + after)]
+    data = urlset(*locs[:before], "<X/>", *locs[before:]).replace(b"<X/>", f"{stray} {damage}".encode())
+    result = read(data)
+    noted = [(note.line, B in note.message) for note in result.notes if note.code == "stray"]
+    assert (result.locs, noted) == (locs, [(before + 3, True)])
+
+
+def test_an_address_in_an_extension_or_an_entrys_own_tag_is_no_stray():
+    other = f'<x:about xmlns:x="https://x.example/"><link>{B}</link></x:about>'
+    assert read(urlset(other, url(A, f"<thumbnail>{B}</thumbnail>{other}{image(B)}"))).notes == []
 
 
 def test_a_word_processors_quotes_are_read_as_quotes():

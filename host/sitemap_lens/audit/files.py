@@ -169,7 +169,7 @@ def off_site_sitemap(context: Context) -> Iterator[Found]:
 
 @rule("missing-loc", "error", "P", "An entry has no address", "Give every entry one non-empty <loc>.")
 def missing_loc(context: Context) -> Iterator[Found]:
-    return context.noted("no-loc")
+    return context.noted("no-loc", "stray")
 
 
 @rule(

@@ -192,6 +192,10 @@ def _remarks(file: File, parsed: Parsed) -> str | None:
     if ignored := [note for note in parsed.notes.items if note.code == "ignored"]:
         line, _, quoted, _ = ignored[0]
         remarks.append(f"Rows without an address: {len(ignored):,}, starting at line {line:,} with {quoted}.")
+    if stray := [note for note in parsed.notes.items if note.code == "stray"]:
+        remarks.append(
+            f"Addresses left out for being in no <loc>: {len(stray):,}, from line {stray[0].line:,}."
+        )
     if lacking := [note for note in parsed.notes.items if note.code == "no-loc"]:
         remarks.append(f"Entries without an address: {len(lacking):,}, starting at line {lacking[0].line:,}.")
     elif not file.entries and not cut and parsed.kind != "robots":

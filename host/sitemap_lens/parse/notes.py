@@ -13,6 +13,7 @@ Code = Literal[
     "ignored",  # a row of a table that has no address; the message quotes it
     "remark",  # how a table was understood
     "no-loc",
+    "stray",  # an address that is in no entry's <loc>
     "repeated",
     "no-image-loc",
     "empty-lastmod",

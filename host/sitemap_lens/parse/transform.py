@@ -10,6 +10,7 @@ import threading
 from lxml import etree
 
 from .flat import UNUSUAL
+from .nesting import strays
 from .records import CR, FIELD, ITEM, LF, PART, Batch
 from .vocabulary import FIELDS, USUAL_NAMESPACES
 
@@ -77,6 +78,8 @@ def read_usual(piece: bytes, root: etree._Element) -> Batch | None:
     if not rows or data.startswith(b"\x1f") or b"\n\x1f" in data or _EMPTY_ITEM.search(data):
         return None
     if elements != 2 * rows + len(_FILLED_FIELD.findall(data)) + 2 * images + image_details + links:
+        return None
+    if piece.count(b"://") > data.count(b"://") and any(strays(root)):
         return None
     found = {"images": images, "alternates": links, "breaks": breaks}
     return Batch(data, rows, {name for name, present in found.items() if present})

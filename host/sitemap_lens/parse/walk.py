@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from lxml import etree
 
 from ..model import excerpt
+from .nesting import lift, strays
 from .notes import Code, Notes
 from .records import Batch, BatchWriter, Child
-from .vocabulary import FIELDS, ITEMS, SITEMAP, is_sitemap_namespace, split_tag
+from .vocabulary import FIELDS, ITEMS, SITEMAP, is_own, split_tag
 
 Element = etree._Element
 _EMPTY: dict[str, Code] = {
@@ -61,26 +62,27 @@ def entries(parent: Element, usual: str) -> Iterator[Entry]:
     loose: list[Element] = []
     for element in parent:
         namespace, name = split_tag(str(element.tag))
-        if (name in FIELDS and _is_own(namespace, "")) or (loose and name in ITEMS):
+        if (name in FIELDS and is_own(namespace, "")) or (loose and name in ITEMS):
             loose.append(element)
             continue
         yield from _loose(loose, usual)
         loose = []
         if name in SITEMAP.entries:
             yield from _split(name, element, element, namespace)
-        elif len(element) and name not in ITEMS:
+        elif name in ITEMS:
+            for lifted in lift(element, ""):
+                yield from _split(name_of(lifted), lifted, lifted, "")
+        elif len(element):
             yield from entries(element, "sitemap" if name == "sitemapindex" else usual)
     yield from _loose(loose, usual)
-
-
-def _is_own(namespace: str, entry_namespace: str) -> bool:
-    return not namespace or namespace == entry_namespace or is_sitemap_namespace(namespace)
 
 
 def _loose(elements: list[Element], usual: str) -> Iterator[Entry]:
     for entry in _split(usual, elements[0], elements, "") if elements else ():
         if entry.loc:
-            entry.remarks = [(entry.fields["loc"], "syntax", f"Added the missing <{usual}> around a <loc>.")]
+            message = f"Added the missing <{usual}> around a <loc>."
+            kept = [remark for remark in entry.remarks if remark[1] != "repeated"]
+            entry.remarks = [(entry.fields["loc"], "syntax", message), *kept]
             yield entry
 
 
@@ -88,9 +90,14 @@ def _split(name: str, element: Element, children: Iterable[Element], own: str) -
     """An entry, and one more for each further `loc` or entry inside it."""
     entry = Entry(name, element)
     inner: list[Entry] = []
-    for child in children:
+    ahead = list(children)[::-1]
+    while ahead:
+        child = ahead.pop()
         namespace, key = split_tag(str(child.tag))
-        if key in FIELDS and _is_own(namespace, own):
+        if len(child) and (lifted := lift(child, own)):
+            ahead += reversed(lifted)
+            entry.remarks.append((lifted[0], "syntax", f"Moved <{name_of(lifted[0])}> out of <{key}>."))
+        if key in FIELDS and is_own(namespace, own):
             if key in entry.fields:
                 if key == "loc" and entry.loc and text_of(child):
                     yield entry
@@ -99,8 +106,10 @@ def _split(name: str, element: Element, children: Iterable[Element], own: str) -
                 if text_of(entry.fields.get(key)):
                     continue
             entry.fields[key] = child
+            if len(child):
+                _drop_markup(child, entry)
             if key == "loc":
-                entry.loc = _address(child, entry)
+                entry.loc = text_of(child)
         elif key in ITEMS:
             if key != "link" or attribute(child, "hreflang"):
                 entry.items.setdefault(key, []).append(child)
@@ -117,17 +126,24 @@ def _split(name: str, element: Element, children: Iterable[Element], own: str) -
     yield from inner
 
 
-def _address(loc: Element, entry: Entry) -> str:
-    if len(loc) and name_of(loc[-1]) == "br":
+def _drop_markup(value: Element, entry: Entry) -> None:
+    if name_of(value[-1]) == "br":
         # PHP prints its warnings between <br /> tags, wherever it happens to be.
-        entry.remarks.append((loc, "syntax", "Ignored a server's message inside <loc>."))
-        return ((loc.text or "").strip() + (loc[-1].tail or "").strip()).strip()
-    return text_of(loc)
+        message = f"Ignored a server's message inside <{name_of(value)}>."
+        text = (value.text or "").strip() + (value[-1].tail or "").strip()
+    else:
+        message = f"Read only the text of <{name_of(value[0])}> inside <{name_of(value)}>."
+        text = text_of(value)
+    entry.remarks.append((value, "syntax", message))
+    del value[:]
+    value.text = text
 
 
 def read_any(root: Element, usual: str) -> Batch:
     writer = BatchWriter()
     batch = writer.batch
+    for line, address in strays(root):
+        batch.notes.add(line, "stray", f"The address {excerpt(address)} is in no <loc>, so it is no row.")
     for entry in entries(root, usual):
         is_page = entry.name == "url"
         row = batch.rows if is_page and entry.loc else None
