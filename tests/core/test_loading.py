@@ -5,7 +5,7 @@ import pytest
 
 import sitemap_lens
 from sitemap_lens.loading import walk
-from support import held, index, page, redirect, reply, urlset
+from support import held, index, page, redirect, reply, run, urlset
 
 A = "https://a.example/"
 
@@ -75,6 +75,27 @@ def test_cycles_by_listing_or_redirect_are_read_once_and_are_no_gap(site):
     site["/j.xml"] = index("/i.xml", "/j.xml", "/a.xml#top")
     locs, report = loaded(site.add("/i.xml", index("/alias.xml", "/back.xml", "/j.xml", "/a.xml", "/a.xml")))
     assert (locs, report.complete, report.urls) == (["1"], True, 1)
+
+
+def test_indexes_that_lead_only_to_each_other_are_no_silent_success(site):
+    site["/j.xml"] = index("/i.xml")
+    done = run("urls", site.add("/i.xml", index("/j.xml")))
+    assert (done.code, "no pages" in done.err) == (0, True)
+    assert run("urls", site / "i.xml", "--no-follow").err == ""
+
+
+@pytest.mark.parametrize(("size", "expected"), [(0, (["1", "2"], "read")), (900, (["1"], "truncated"))])
+def test_a_reply_that_holds_only_a_range_is_truncated(site, size, expected):
+    body = f"{A}1\n{A}2".encode()
+    span = {"Content-Range": f"bytes 0-{len(body) - 1}/{size or len(body)}"}
+    locs, report = loaded(site.add("/s.txt", reply(body, 206, **span)))
+    assert (locs, report.files[0].state) == expected
+
+
+def test_a_compression_that_cannot_be_read_is_named(site):
+    packed = reply(b"\x1b\x03\x00\xf8\x25\x00\xa2\x90", **{"Content-Encoding": "br"})
+    with pytest.raises(sitemap_lens.NothingRead, match="compressed it with br"):
+        loaded(site.add("/s.xml", packed))
 
 
 def test_nesting_stops_at_its_limit(site):

@@ -131,6 +131,10 @@ def loaded(options: Options) -> Iterator["Sitemap"]:
         yield sitemap
     write_report(sitemap.report, options["report"])
     _warn_of_gaps(sitemap.report)
+    if not options["no_follow"] and all(
+        file.kind in ("index", "robots") and not file.reason for file in sitemap.report.files
+    ):
+        warn("Note: its indexes list only themselves or each other, so there are no pages.")
 
 
 def exit_code(sitemap: "Sitemap") -> int:

@@ -131,7 +131,10 @@ class Fetcher:
             try:
                 with pace.turn(cancel), send(request) as reply:
                     fetched.status, fetched.headers = reply.status, reply.headers
-                    return _receive(reply, body)
+                    location = _receive(reply, body)
+                    if _is_part(reply):
+                        fetched.cut = "The server sent only a part of it (HTTP 206)."
+                    return location
             except Unreadable as failure:
                 if failure.cause == "limit" or isinstance(failure, Skipped):
                     raise
@@ -177,6 +180,11 @@ def _receive(reply: Reply, body: IO[bytes]) -> str | None:
         if body.tell() > MAX_FILE_BYTES:
             raise too_large()
     return None
+
+
+def _is_part(reply: Reply) -> bool:
+    whole = re.fullmatch(r"bytes 0-(\d{1,15})/(\d{1,15})", reply.headers.get("content-range", ""))
+    return reply.status == 206 and not (whole and int(whole[1]) + 1 == int(whole[2]))
 
 
 def location_of(reply: Reply) -> str:
