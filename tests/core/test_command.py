@@ -163,3 +163,9 @@ def test_a_shell_can_complete_commands_options_and_files():
     assert completed("di") == ["plain,diff"]
     assert completed("urls --format x") == ["plain,xlsx", "plain,xml"]
     assert completed("urls sit") == ["file,sit"]
+
+
+def test_the_report_never_overwrites_the_output(site, tmp_path):
+    source = site.add("/s.xml", urlset("https://a.example/"))
+    done = run("urls", source, "-o", tmp_path / "o.json", "--report", tmp_path / "o.json")
+    assert (done.code, "overwrite" in done.err, (tmp_path / "o.json").exists()) == (2, True, False)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast, get_args
 
 import click
 
-from ..model import FormatName, counted
+from ..model import FormatName, UsageError, counted
 from .terminal import progress_bar, warn, write_lines
 
 if TYPE_CHECKING:
@@ -104,15 +104,23 @@ def format_in(options: Options, default: str) -> str:
     return str(options["format"] or (format_of(str(options["output"])) if options["output"] else default))
 
 
+def _check_targets(options: Options) -> None:
+    from ..export.files import check_writable
+
+    paths = [path for path in (options["output"], options["report"]) if path]
+    if len(paths) == 2 and paths[0].resolve() == paths[1].resolve() and not paths[0].is_char_device():
+        raise UsageError("--report would overwrite the output. Give the two different names.")
+    for path in paths:
+        check_writable(path)
+
+
 @contextmanager
 def loaded(options: Options) -> Iterator["Sitemap"]:
     """Load SOURCE, and afterwards say what was repaired and what is missing."""
     from ..api import load
-    from ..export.files import check_writable
     from ..results import NothingRead
 
-    for path in filter(None, (options["output"], options["report"])):
-        check_writable(path)
+    _check_targets(options)
     names = ("only", "allow_hosts", "headers", "user_agent", "timeout", "concurrency")
     try:
         with progress_bar("Loading") as update:
