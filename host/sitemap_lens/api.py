@@ -18,7 +18,7 @@ from .loading.files import File
 from .loading.report import report, require_something
 from .loading.session import Session
 from .loading.source import interpret
-from .model import Change, UsageError, excerpt
+from .model import Change, StatusFilter, UsageError, excerpt
 from .net.fetch import Options
 from .results import (
     Alternate,
@@ -33,7 +33,7 @@ from .results import (
     StatusSummary,
     Written,
 )
-from .store.query import Query, StatusFilter, parse_day, parse_sort
+from .store.query import Query, parse_day, parse_sort
 from .store.view import View
 
 if TYPE_CHECKING:

@@ -8,7 +8,10 @@ Kind = Literal["urlset", "index", "text", "feed", "robots", "table"]
 State = Literal["read", "repaired", "truncated", "failed", "skipped"]
 Change = Literal["added", "absent", "changed", "unknown"]
 FormatName = Literal["txt", "csv", "tsv", "json", "jsonl", "xlsx", "parquet", "xml"]
+StatusFilter = Literal["checked", "unchecked", "ok", "problem", "redirect", "error", "noindex", "canonical"]
 Severity = Literal["error", "warning", "note"]
+
+FREQUENCIES = ("always", "hourly", "daily", "weekly", "monthly", "yearly", "never")
 
 MAX_FILE_BYTES = 256 * 1024 * 1024
 MAX_SNAPSHOT_BYTES = 64 * MAX_FILE_BYTES

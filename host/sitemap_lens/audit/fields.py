@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ..model import FREQUENCIES
 from ..store.dates import W3C
 from .rule import Context, Found, quoted, rule, select
 
@@ -66,7 +67,7 @@ def uniform_lastmod(context: Context) -> Iterator[str]:
 )
 def invalid_changefreq(context: Context) -> Iterator[Found | str]:
     yield from context.noted("empty-changefreq")
-    where = "NOT regexp_full_match(changefreq, 'always|hourly|daily|weekly|monthly|yearly|never')"
+    where = f"NOT regexp_full_match(changefreq, '{'|'.join(FREQUENCIES)}')"
     yield select(
         context.pages, where, f"{quoted('changefreq')} || ' is not a change frequency.'", "'changefreq'"
     )

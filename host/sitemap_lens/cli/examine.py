@@ -5,21 +5,18 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .options import as_json, exit_code, filter_options, filters_in, loaded, source_options
+from .options import as_json, exit_code, filter_options, filters_in, loaded, source_options, text_or_json
 from .terminal import harmless, one_line, output, warn, write_lines
 
 if TYPE_CHECKING:
     from ..api import Filters, Sitemap
 
-_TEXT_OR_JSON = click.option(
-    "--format", type=click.Choice(["text", "json"]), default="text", help="By default text."
-)
 _SECTIONS_SHOWN = 15
 _BAR_WIDTH = 40
 
 
 @click.command()
-@_TEXT_OR_JSON
+@text_or_json
 @click.option("--depth", type=click.IntRange(0, 5), default=1, metavar="N", help="Levels of sections (1).")
 @filter_options
 @source_options
@@ -81,7 +78,7 @@ def source(**options: Any) -> int:
 
 
 @click.command()
-@_TEXT_OR_JSON
+@text_or_json
 @source_options
 @click.argument("expression")
 def xpath(**options: Any) -> int:

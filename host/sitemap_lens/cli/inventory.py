@@ -16,6 +16,7 @@ from .options import (
     row_filter_options,
     source_argument,
     source_options,
+    text_or_json,
     write_report,
 )
 from .terminal import one_line, output, warn, write_lines
@@ -46,7 +47,7 @@ def snapshot(**options: Any) -> int:
 
 
 @click.command()
-@click.option("--format", type=click.Choice(["text", "json"]), default="text", help="By default text.")
+@text_or_json
 @click.option("--rename", nargs=2, metavar="NAME NEW", help="Give a snapshot another name.")
 @click.option("--delete", metavar="NAME", help="Delete a snapshot.")
 def snapshots(format: str, rename: tuple[str, str] | None, delete: str | None) -> None:

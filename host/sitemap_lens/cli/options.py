@@ -79,6 +79,9 @@ filter_options = _together(
     click.option("--rule", metavar="ID", help="Keep rows that have a finding of this rule."),
     click.option("--unique", is_flag=True, help="Merge duplicates, naming every file and the count."),
 )
+text_or_json = click.option(
+    "--format", type=click.Choice(["text", "json"]), default="text", help="By default text."
+)
 format_options = _together(
     click.option(
         "--format",

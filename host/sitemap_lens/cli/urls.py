@@ -1,10 +1,10 @@
 """Commands that write rows."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
-from ..model import counted
+from ..model import StatusFilter, counted
 from .options import (
     Options,
     exit_code,
@@ -19,8 +19,6 @@ from .terminal import output, progress_bar, warn
 
 if TYPE_CHECKING:
     from ..api import Filters, Sitemap
-
-_STATUSES = ("checked", "unchecked", "ok", "problem", "redirect", "error", "noindex", "canonical")
 
 
 def _export(sitemap: "Sitemap", options: Options, format: str, filters: "Filters") -> int:
@@ -56,7 +54,12 @@ def urls(**options: Any) -> int:
 @click.command()
 @click.option("--limit", type=click.IntRange(1), default=100, metavar="N", help="Pages to request (100).")
 @click.option("--sample", is_flag=True, help="Spread them across sections, not the first rows.")
-@click.option("--status", "show", type=click.Choice(_STATUSES), help="Write only the rows with this result.")
+@click.option(
+    "--status",
+    "show",
+    type=click.Choice(get_args(StatusFilter)),
+    help="Write only the rows with this result.",
+)
 @format_options
 @filter_options
 @source_options

@@ -35,11 +35,6 @@ class Comparison:
     new: Side
     compared: list[str]  # the fields that both sides have a place for
     hosts: dict[str, str]
-    strict: bool
-
-    @property
-    def complete(self) -> bool:
-        return self.old.complete and self.new.complete
 
 
 def _carried(session: Session) -> set[str]:
@@ -86,7 +81,8 @@ def compare(
     """The result is a table in `database`."""
     views = old.view(Query()), new.view(Query())
     present = [name for name in COMPARED if name not in _ITEMS or any(name in v.features for v in views)]
-    fields = [name for name in present if name in _carried(old) & _carried(new)]
+    carried = _carried(old) & _carried(new)
+    fields = [name for name in present if name in carried]
     maps = hosts, HostMap({})
     coverages = [Coverage.of(session, each.apply) for session, each in zip((old, new), maps, strict=True)]
     with ExitStack() as cleanup:
@@ -140,7 +136,7 @@ def compare(
     columns += [f"{side}_{name}" for name in shown for side in _SIDES]
     counts = {change: found.get(change, 0) for change in get_args(Change)}
     sides = side_of(old), side_of(new)
-    return Comparison(database, result, part, columns, counts, *sides, fields, hosts.hosts, strict)
+    return Comparison(database, result, part, columns, counts, *sides, fields, hosts.hosts)
 
 
 def _classified(*tables: str, fields: list[str]) -> list[str]:

@@ -11,11 +11,11 @@ from xml.sax.saxutils import escape, quoteattr
 
 from ..audit.hreflang import code_fault
 from ..audit.media import NEWS_FIELDS, video_faults
+from ..model import FREQUENCIES
 from ..net.address import parse_address, resolve
 from ..parse.records import items_in
 from ..store.dates import W3C, is_w3c, read_date
 
-_FREQUENCIES = ("always", "hourly", "daily", "weekly", "monthly", "yearly", "never")
 _PLAIN = re.compile(r"https?://[a-z0-9-]+(?:\.[a-z0-9-]+)*(?:/[\w/.~,+=&?:;-]*)?", re.A)
 _PRIORITY = r"0(?:\.\d+)?|1(?:\.0+)?"
 _UNSAFE = re.compile(r'[\s"<>\\^`{|}\x00-\x1f\x7f-\x9f\u200b\ufeff“”]|%(?![0-9A-Fa-f]{2})')
@@ -100,7 +100,7 @@ class EntryWriter:
         valid = {
             "loc": _PLAIN.pattern,
             "lastmod": W3C,
-            "changefreq": "|".join(_FREQUENCIES),
+            "changefreq": "|".join(FREQUENCIES),
             "priority": _PRIORITY,
         }
         checks = [
@@ -121,7 +121,7 @@ class EntryWriter:
             decimal = priority if re.fullmatch(_PRIORITY, priority) else f"{abs(number):.4f}".rstrip("0")
         else:
             decimal = None
-        frequency = changefreq.lower() if changefreq and changefreq.lower() in _FREQUENCIES else None
+        frequency = changefreq.lower() if changefreq and changefreq.lower() in FREQUENCIES else None
         fields = {
             "loc": loc,
             "lastmod": self._kept("lastmod", lastmod, lastmod and _w3c(lastmod)),

@@ -39,8 +39,8 @@ def _as_date(written: str | None) -> datetime | str | None:
 
 
 class _Book:
-    def __init__(self, job: Job, book: Any) -> None:
-        self._job, self._book = job, book
+    def __init__(self, book: Any) -> None:
+        self._book = book
         self._bold = book.add_format({"bold": True, "bg_color": "#EEF1F5", "valign": "top"})
         self._left = book.add_format({"align": "left"})
         self._wrapped = book.add_format({"text_wrap": True, "valign": "top"})
@@ -153,7 +153,7 @@ def write(job: Job) -> Files:
     book = xlsxwriter.Workbook(str(path), options)
     book.set_properties({"created": job.session.retrieved_at.replace(tzinfo=None)})
     try:
-        _fill(_Book(job, book), job)
+        _fill(_Book(book), job)
         book.close()
     except (OSError, xlsxwriter.exceptions.FileCreateError) as error:
         raise no_room(error) from error

@@ -63,6 +63,10 @@ def in_order(root: File) -> list[File]:
     return [file for file in seen if not file.hidden]
 
 
+def count_pages(files: Iterable[File]) -> int:
+    return sum(file.pages.rows for file in files if file.pages and not file.same_as)
+
+
 def summary(files: Iterable[File]) -> str:
     """“41 of 43 files read: 1 truncated, 1 refused”."""
     words = {"listed": "not loaded", "waiting": "still loading", "loading": "still loading"}

@@ -79,7 +79,7 @@ class Reader:
                 result.fetched_at = datetime.now(UTC)
             self._parse(result, path, cancel, fetched.cut, robots)
         except Unreadable as failure:
-            _fail(result, _explained(failure, fetched, path, decoded=through is not None))
+            _fail(result, _explained(failure, fetched, path))
         if fetched.redirected and result.state != "skipped" and (start or not result.parsed):
             result.reason = f"It redirects to {fetched.url}. {result.reason or ''}".strip()
         return result
@@ -167,14 +167,15 @@ def _fail(result: File, failure: Unreadable) -> None:
     result.blocked_host = failure.host if isinstance(failure, Skipped) else None
 
 
-def _explained(failure: Unreadable, fetched: Fetched, body: Path, *, decoded: bool) -> Unreadable:
-    """What the reply as a whole adds to a fault in its content. A browser has `decoded` it already."""
+def _explained(failure: Unreadable, fetched: Fetched, body: Path) -> Unreadable:
+    """What the reply as a whole adds to a fault in its content."""
     if failure.cause not in ("html", "empty", "not-sitemap", "gzip") or not fetched.status:
         return failure
     if fetched.cut:
         return Unreadable("connection", fetched.cut)
+    # The browser decodes these itself, and does not relay this header.
     coding = fetched.headers.get("content-encoding", "").lower()
-    if coding in ("br", "zstd") and failure.cause == "not-sitemap" and not decoded:
+    if coding in ("br", "zstd") and failure.cause == "not-sitemap":
         return Unreadable("http", f"The server compressed it with {coding}, and only gzip can be read.")
     page = text_of(body.read_bytes())[:65536] if failure.cause == "html" else b""
     if challenge := failures.challenge(fetched.status, fetched.headers, page):

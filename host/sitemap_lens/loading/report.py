@@ -1,7 +1,7 @@
 """The account of a load: every file met, and whether anything is missing."""
 
 from ..results import FileReport, NothingRead, Repair, Report, Side
-from .files import GAPS, File, summary
+from .files import GAPS, File, count_pages, summary
 from .session import Session
 
 _LISTED_REPAIRS = 1000
@@ -29,7 +29,7 @@ def retrieval_time(file: File) -> str | None:
 def report(session: Session, *, own: bool) -> Report:
     files = session.files(own=own)
     described = [describe(file) for file in files]
-    pages = sum(file.pages.rows for file in files if file.pages and not file.same_as)
+    pages = count_pages(files)
     urls = session.root.entries if own and session.root.kind in ("index", "robots") else pages
     complete = not any(file.state in GAPS for file in described)
     return Report(session.source.label, complete, urls, described, summary(files))

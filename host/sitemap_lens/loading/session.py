@@ -16,7 +16,7 @@ from ..net.fetch import Fetcher, Options
 from ..parse.file import Parsed, parse, text_of
 from ..parse.locate import locate
 from ..store.database import Database, no_room
-from ..store.parts import ROW_BITS, ROW_MASK, Part, ingest
+from ..store.parts import ROW_BITS, ROW_MASK, ingest
 from ..store.query import Query
 from ..store.view import View
 from .files import File
@@ -175,15 +175,11 @@ class Session:
             parts = [part for file in files if (part := file.listing if listing else file.pages)]
         return View(self.database, parts, query, listing=listing, from_children=self.is_index and not own)
 
-    def owners(self) -> dict[int, tuple[File, Part]]:
-        """The file behind each part, by the part's number."""
-        pairs = ((file, part) for file in self.registry.files for part in (file.pages, file.listing) if part)
-        return {part.number: (file, part) for file, part in pairs}
-
-    def owner(self, row_id: int) -> tuple[File, Part]:
-        if (found := self.owners().get(row_id >> ROW_BITS)) is None:
-            raise SitemapError("That row is gone, because its file was loaded again.")
-        return found
+    def owner(self, row_id: int) -> File:
+        for file in self.registry.files:
+            if any(part and part.number == row_id >> ROW_BITS for part in (file.pages, file.listing)):
+                return file
+        raise SitemapError("That row is gone, because its file was loaded again.")
 
     def text(self, file: File) -> bytes:
         """A file's text. The last one is kept, as people stay with one file for a while."""

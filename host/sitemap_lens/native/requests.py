@@ -6,8 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Base64Bytes, Field
 
 from ..export.cells import Items
-from ..model import Change, FormatName
-from ..store.query import StatusFilter
+from ..model import Change, FormatName, StatusFilter
 from .replies import Model
 
 Number = Annotated[int, Field(ge=0, le=2**53, strict=True)]

@@ -6,10 +6,9 @@ import itertools
 from collections.abc import Iterator
 
 from .notes import Notes
-from .tables import ABSOLUTE, Table, columns_in, from_cells, heading_key, note_titles
+from .tables import ABSOLUTE, HEADER_WITHIN, Table, columns_in, from_cells, heading_key, note_titles
 
 _DELIMITERS = ",;\t|"
-_HEADER_WITHIN = 50  # lines; above it may stand a title and empty rows
 _CELL_LINES = 200  # a quoted cell that runs on for longer has lost its closing quote
 
 
@@ -25,7 +24,7 @@ def _split(line: str, delimiter: str) -> list[str]:
 def read_delimited(text: bytes, notes: Notes) -> Table | None:
     lines = (line.decode(errors="replace") for line in io.BytesIO(text))
     above: list[str] = []
-    for number, line in enumerate(itertools.islice(lines, _HEADER_WITHIN), 1):
+    for number, line in enumerate(itertools.islice(lines, HEADER_WITHIN), 1):
         if "<" in line or len(line) > 65536:
             return None
         for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):

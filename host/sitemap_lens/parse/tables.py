@@ -23,6 +23,7 @@ _HEADINGS = {
     "priority": ("priority",),
     "sitemap": ("sitemap",),
 }
+HEADER_WITHIN = 50  # rows; above the header may stand a title and empty rows
 ABSOLUTE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]{1,20}://\S")
 PARTIAL = re.compile(r"(?:/(?![/*]*$)|[\w-]++(?:\.[\w-]++)+(?::\d+)?(?:/|$))[^\s<>]*$")
 _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

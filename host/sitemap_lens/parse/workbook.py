@@ -13,11 +13,10 @@ from typing import Any
 from ..model import MAX_FILE_BYTES, SitemapError, Unreadable, excerpt
 from .delimited import read_delimited
 from .notes import Notes
-from .tables import ABSOLUTE, Record, Table, columns_in, from_cells, note_titles
+from .tables import ABSOLUTE, HEADER_WITHIN, Record, Table, columns_in, from_cells, note_titles
 
 # A sheet's XML takes about four times the room of the same rows as a sitemap.
 _MAX_UNZIPPED = 4 * MAX_FILE_BYTES
-_HEADER_WITHIN = 50
 _ESCAPED = re.compile(r"_x([0-9A-Fa-f]{4})_")
 Rows = Iterator[tuple[int, list[str]]]
 
@@ -83,7 +82,7 @@ def _rows(sheet: Any, escaped: bool) -> Rows:
 
 
 def _table(rows: Rows, notes: Notes) -> Table | None:
-    top = list(itertools.islice(rows, _HEADER_WITHIN))
+    top = list(itertools.islice(rows, HEADER_WITHIN))
     for after, (_, cells) in enumerate(top, 1):
         if not any(map(ABSOLUTE.match, cells)) and (columns := columns_in(cells)):
             note_titles(top[:after], notes)

@@ -30,7 +30,7 @@ def listings(session: Session, loc: str, cancel: Cancel) -> list[Listing]:
     found = []
     for row, *fields, images, alternates, videos, news in session.database.query(select, cancel):
         cancel.check()
-        file = session.owner(row)[0]
+        file = session.owner(row)
         details = Details(
             fields[0],
             file.url,
@@ -71,5 +71,5 @@ def look_up(session: Session, page: str, cancel: Cancel) -> list[tuple[str, File
         if _loosely(loc) in (bare, _loosely(address.url)) or not loc.isascii():
             listed = parse_address(loc)
             if listed and _loosely(listed.url) in (bare, _loosely(address.url)):
-                found.append((loc, session.owner(row)[0], unquote(listed.url) == unquote(address.url)))
+                found.append((loc, session.owner(row), unquote(listed.url) == unquote(address.url)))
     return sorted(found, key=lambda match: not match[2])[:_MAX_LISTINGS]

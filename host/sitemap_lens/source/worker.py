@@ -38,7 +38,3 @@ def main() -> None:
         outcome = {"error": str(error), "usage": str(isinstance(error, UsageError) or "")}
     print(json.dumps(outcome), flush=True)
     os._exit(0)
-
-
-if __name__ == "__main__":
-    main()

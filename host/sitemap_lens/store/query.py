@@ -3,15 +3,14 @@
 import re
 from dataclasses import dataclass
 from datetime import date
-from typing import Literal, get_args
+from typing import get_args
 
-from ..model import Change, UsageError, excerpt
+from ..model import Change, StatusFilter, UsageError, excerpt
 from . import sql
 from .dates import read_date
 from .sql import literal
 
 NOT_CHECKED = "not checked"
-StatusFilter = Literal["checked", "unchecked", "ok", "problem", "redirect", "error", "noindex", "canonical"]
 
 _CODE = "TRY_CAST(status AS INTEGER)"
 _ELSEWHERE = "coalesce(canonical <> loc, false)"

@@ -3,7 +3,7 @@
 import time
 from collections import Counter
 
-from ...loading.files import GAPS, File, summary
+from ...loading.files import GAPS, File, count_pages, summary
 from ...loading.reading import start_of
 from ...loading.report import retrieval_time
 from ...loading.session import Session
@@ -54,7 +54,7 @@ def _state(session: Session) -> LoadState:
             snapshot=session.source.snapshot,
             is_index=session.is_index,
             summary=summary(files),
-            urls=sum(file.pages.rows for file in files if file.pages and not file.same_as),
+            urls=count_pages(files),
             files=len(files),
             unloaded=states["listed"],
             pending=states["waiting"] + states["loading"],
