@@ -7,7 +7,7 @@ from pathlib import Path
 
 from playwright.sync_api import BrowserContext, Playwright
 
-from sitemap_lens.extension import extension_folder, extension_id
+from sitemap_lens.base.extension import extension_folder, extension_id
 from sitemap_lens.install.browsers import find_browser
 from sitemap_lens.install.places import places
 from sitemap_lens.install.register import register

@@ -13,11 +13,12 @@ from unittest import mock
 import atheris
 
 with atheris.instrument_imports(include=["sitemap_lens"]):
-    from sitemap_lens.model import Unreadable
-    from sitemap_lens.parse import pieces
-    from sitemap_lens.parse.file import Parsed, parse, text_of
-    from sitemap_lens.parse.locate import locate
-    from sitemap_lens.parse.records import COLUMNS, FIELD
+    from sitemap_lens.base.errors import Unreadable
+    from sitemap_lens.parse.file import parse, text_of
+    from sitemap_lens.parse.parsed import Parsed
+    from sitemap_lens.parse.rows import COLUMNS, FIELD
+    from sitemap_lens.parse.xml import document as pieces
+    from sitemap_lens.parse.xml.locate import locate
 
 _WORDS = (
     *(

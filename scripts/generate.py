@@ -10,7 +10,7 @@ from pydantic.json_schema import JsonSchemaMode, models_json_schema
 
 from sitemap_lens.audit.rule import SOURCES
 from sitemap_lens.audit.run import RULES
-from sitemap_lens.model import VERSION
+from sitemap_lens.base.version import VERSION
 from sitemap_lens.native.handlers import HANDLERS
 from sitemap_lens.native.replies import HostMessage
 

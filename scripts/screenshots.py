@@ -15,8 +15,8 @@ from playwright.sync_api import Page, sync_playwright
 
 import sitemap_lens
 from browser import READER, chromium
+from sitemap_lens.base.folders import SNAPSHOTS_VARIABLE
 from sitemap_lens.demo.server import demo_site
-from sitemap_lens.folders import SNAPSHOTS_VARIABLE
 
 _LOCALES = Path(__file__).parent.parent / "extension/locales"
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from xml.sax.saxutils import escape
 
-from sitemap_lens.model import SITEMAP_NAMESPACE
+from sitemap_lens.base.terms import SITEMAP_NAMESPACE
 from sitemap_lens.parse.file import parse
 from sitemap_lens.parse.vocabulary import USUAL_NAMESPACES
 

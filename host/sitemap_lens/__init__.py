@@ -10,12 +10,12 @@ The names in `__all__` are the public API. Every module is internal.
 
 from typing import TYPE_CHECKING
 
-from .model import VERSION as __version__
-from .model import SitemapError, UsageError
+from .base.errors import SitemapError, UsageError
+from .base.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from .api import Audit, Diff, Sitemap, load, snapshots
-    from .results import Finding, NothingRead, Report, Row
+    from .base.results import Finding, NothingRead, Report, Row
 
 __all__ = [
     "Audit",
@@ -37,6 +37,7 @@ def __getattr__(name: str) -> object:
     # Imported at first use: start-up is most of a small job, and many commands need none of this.
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from . import api, results
+    from . import api
+    from .base import results
 
     return getattr(results if hasattr(results, name) else api, name)

@@ -7,20 +7,11 @@ from datetime import date
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
-from .cancel import Cancel
-from .export.cells import Items
-from .export.files import write_whole
-from .export.formats import format_of
-from .export.stream import Export, export_view
-from .handover.job import Job
-from .handover.output import Output
-from .loading.files import File
-from .loading.report import report, require_something
-from .loading.session import Session
-from .loading.source import interpret
-from .model import Change, StatusFilter, UsageError, excerpt
-from .net.fetch import Options
-from .results import (
+from .base.cancel import Cancel
+from .base.errors import UsageError
+from .base.files import write_whole
+from .base.messages import excerpt
+from .base.results import (
     Alternate,
     Details,
     Finding,
@@ -33,7 +24,19 @@ from .results import (
     StatusSummary,
     Written,
 )
+from .base.terms import Change, StatusFilter
+from .export.job import Job
+from .export.output import Output
+from .loading.files import File
+from .loading.report import report, require_something
+from .loading.session import Session
+from .loading.source import interpret
+from .net.fetch import Options
+from .snapshot import restore
+from .store.cells import Items
+from .store.lines import format_of
 from .store.query import Query, parse_day, parse_sort
+from .store.stream import Export, export_view
 from .store.view import View
 
 if TYPE_CHECKING:
@@ -110,7 +113,7 @@ def load(
             progress(done, len(files), sum(file.pages.rows for file in files if file.pages))
 
     try:
-        session.open(cancel)
+        session.open(cancel, restore)
         if follow:
             session.load(cancel, only=only, progress=tell)
         require_something(session, own=not follow)
@@ -123,7 +126,7 @@ def load(
 
 def snapshots() -> list[SavedSnapshot]:
     """The snapshots in the shared folder, newest first. `load("snapshot:NAME")` opens one."""
-    from .loading import saved
+    from .snapshot import folder as saved
 
     return saved.snapshots()
 
@@ -197,7 +200,7 @@ class Audit:
         return [located.finding for located in self._findings.of_rule(rule, 0, int(limit), Cancel())]
 
     def of_page(self, loc: str) -> list[Finding]:
-        from .source.details import listings
+        from .inspect.details import listings
 
         rows = [listing.row for listing in listings(self._session, loc, Cancel())]
         return [located.finding for located in self._findings.of_rows(rows, Cancel())]
@@ -269,7 +272,7 @@ class Sitemap:
 
     def snapshot(self, path: str | os.PathLike[str] | None = None, *, name: str | None = None) -> Path:
         """Save everything as one file that `load` opens offline: at `path`, or in the shared folder."""
-        from .loading.saved import save
+        from .snapshot.folder import save
 
         return save(self._session, Cancel(), path=None if path is None else Path(path), name=name)
 
@@ -304,7 +307,7 @@ class Sitemap:
 
     def details(self, loc: str) -> list[Details]:
         """Each listing of a page, with its file and line."""
-        from .source.details import listings
+        from .inspect.details import listings
 
         return [listing.details for listing in listings(self._session, loc, Cancel())]
 
@@ -317,7 +320,7 @@ class Sitemap:
         **filters: Unpack[Filters],
     ) -> StatusSummary:
         """Request up to `limit` pages. From then on, rows and exports carry the results."""
-        from .status import check_status
+        from .status.check import check_status
 
         view = self._view(filters)
         return check_status(self._session, view, Cancel(), limit=int(limit), sample=sample, progress=progress)
@@ -339,13 +342,13 @@ class Sitemap:
 
     def xpath(self, expression: str, file: str | None = None) -> Matches:
         """XPath 1.0, with the file's default namespace bound to `d` and `sm`."""
-        from .source.tree import xpath
+        from .inspect.tree import xpath
 
         return xpath(self._file(file), expression, self._session.database.workspace, Cancel())
 
     def convert(self, target: Target, file: str | None = None) -> None:
         """Write a file's whole XML tree as JSON."""
-        from .source.tree import convert
+        from .inspect.tree import convert
 
         _write(self._session, target, convert(self._file(file), self._session.database.workspace, Cancel()))
 

@@ -1,13 +1,8 @@
 """Sites that only the browser can read, and trouble with the host."""
 
 import base64
-import json
-import os
-import signal
-import sys
 
 import pytest
-from playwright.sync_api import expect
 
 from support import index, page, redirect, reply, urlset
 
@@ -59,71 +54,3 @@ def test_a_site_that_the_host_can_read_needs_no_browser(reader, site):
     reader.open(site.add("/sitemap.xml", urlset(site / "a")))
     reader.tab("Findings")
     reader.says("0 errors, 0 warnings")
-
-
-@pytest.fixture
-def registration(profile):
-    (manifest,) = profile.glob("NativeMessagingHosts/*.json")
-    launcher = manifest.with_name("sitemap-lens-host")
-    kept = {path: path.read_bytes() for path in (manifest, launcher)}
-
-    def restore():
-        for path, content in kept.items():
-            path.write_bytes(content)
-
-    yield manifest, launcher, restore
-    restore()
-
-
-OLD_HOST = """
-import json, struct, sys
-sys.stdin.buffer.read(4)
-reply = json.dumps({"type": "result", "id": 1, "result": {"protocol": 0, "version": "0.0.1"}}).encode()
-sys.stdout.buffer.write(struct.pack("@I", len(reply)) + reply)
-sys.stdout.flush()
-sys.stdin.buffer.read()
-"""
-
-
-@pytest.mark.parametrize(
-    ("trouble", "title", "command"),
-    [
-        ("missing", "host is not installed", "sitemap-lens install"),
-        ("forbidden", "does not allow this extension", "sitemap-lens install --extension-id"),
-        ("old", "too old", "--upgrade"),
-    ],
-)
-def test_trouble_with_the_host_is_named_with_its_fix(reader, site, registration, trouble, title, command):
-    manifest, launcher, restore = registration
-    if trouble == "missing":
-        manifest.unlink()
-    elif trouble == "forbidden":
-        others = [f"chrome-extension://{'a' * 32}/"]
-        manifest.write_text(json.dumps({**json.loads(manifest.read_bytes()), "allowed_origins": others}))
-    else:
-        launcher.write_text(f"#!/bin/sh\nexec '{sys.executable}' -c '{OLD_HOST}'\n")
-    reader.go(site.add("/sitemap.xml", urlset(A)))
-    expect(reader.page.get_by_role("heading")).to_contain_text(title)
-    expect(reader.page.locator("code")).to_contain_text(command)
-    restore()
-    reader.press("Retry")
-    reader.shows("1 of 1")
-
-
-def test_with_a_host_that_lacks_a_request_the_rest_still_works(reader, site, registration):
-    older = "from sitemap_lens.native import server; del server.HANDLERS['snapshots']; server.main()"
-    registration[1].write_text(f'#!/bin/sh\nexec "{sys.executable}" -c "{older}"\n')
-    reader.open(site.add("/sitemap.xml", urlset(A)))
-    reader.tab("Snapshots")
-    reader.says("The host is too old for this feature")
-    assert len(reader.exported()) == 1
-
-
-def test_a_host_that_dies_can_be_started_again(reader, site, registration, tmp_path):
-    launcher = registration[1]
-    launcher.write_text(launcher.read_text().replace("exec", f"echo $$ > '{tmp_path}/id'; exec"))
-    reader.open(site.add("/sitemap.xml", urlset(A)))
-    os.kill(int((tmp_path / "id").read_text()), signal.SIGKILL)
-    reader.says("The host has stopped")
-    reader.press("Retry")
-    reader.shows("1 of 1")

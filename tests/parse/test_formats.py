@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from sitemap_lens.model import Unreadable
+from sitemap_lens.base.errors import Unreadable
 from support import alternate, image, news, read, url, urlset, video
 
 A, B, C = (f"https://a.example/{name}" for name in "abc")

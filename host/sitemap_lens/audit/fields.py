@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..model import FREQUENCIES
-from ..store.dates import W3C
+from ..base.dates import W3C
+from ..base.terms import FREQUENCIES
 from .rule import Context, Found, quoted, rule, select
 
 UNIFORM_ROWS = 50  # in a smaller file, one date on every row may well be true

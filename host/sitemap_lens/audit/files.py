@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from ..base.messages import excerpt
+from ..base.terms import SITEMAP_NAMESPACE
 from ..loading.files import File
-from ..model import SITEMAP_NAMESPACE, excerpt
 from ..net.address import parse_address
-from ..parse.file import Parsed
-from ..parse.records import Child
+from ..parse.parsed import Parsed
+from ..parse.rows import Child
 from .rule import Context, Found, rule
 
 MAX_ENTRIES = 50_000

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, get_args
 
-from ..cancel import Cancel
-from ..export.formats import Cell, format_named
-from ..export.stream import Export
+from ..base.cancel import Cancel
+from ..base.results import Finding, Group
+from ..base.terms import Severity
 from ..loading.files import File
 from ..loading.session import Session
-from ..model import Severity
-from ..results import Finding, Group
+from ..store.lines import Cell, format_named
 from ..store.parts import ROW_BITS
 from ..store.sql import literal, numbers, texts
+from ..store.stream import Export
 from .rule import Rule
 
 _SEVERITIES: tuple[Severity, ...] = get_args(Severity)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ..model import excerpt
+from ..base.messages import excerpt
 from ..store import sql
 from .rule import Context, quoted, rule, select
 

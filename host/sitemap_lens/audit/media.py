@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
+from ..base.dates import is_w3c, read_date
+from ..base.messages import excerpt
 from ..loading.files import File
-from ..model import excerpt
 from ..store import sql
-from ..store.dates import is_w3c, read_date
 from .rule import Context, Found, rule, select
 
 _RETIRED_IMAGE_TAGS = "['caption', 'title', 'geo_location', 'license']"

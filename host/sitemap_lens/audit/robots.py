@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from ..cancel import Cancel
+from ..base.cancel import Cancel
 from ..loading.files import File
 from ..loading.session import Session
 from ..net.address import parse_address, resolve

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..cancel import Cancel
+from ..base.cancel import Cancel
+from ..base.terms import Severity
 from ..loading.files import File
-from ..model import Severity
 from ..net.address import Address
 from ..parse.notes import Code
 from ..store.database import Database

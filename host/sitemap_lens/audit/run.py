@@ -2,10 +2,11 @@
 
 from collections.abc import Collection
 
-from ..cancel import Cancel
+from ..base.cancel import Cancel
+from ..base.errors import UsageError
+from ..base.messages import excerpt
 from ..loading.files import File
 from ..loading.session import Session
-from ..model import UsageError, excerpt
 from ..net.address import parse_address
 from ..store.parts import ROW_BITS, ROW_MASK, Part, ingest
 from ..store.sql import literal

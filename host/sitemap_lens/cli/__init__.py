@@ -18,8 +18,10 @@ def main() -> NoReturn:
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), _interrupt)
+    from ..base.messages import word_for
     from .commands import run
 
+    word_for("cli")
     code = run()
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError, ValueError):

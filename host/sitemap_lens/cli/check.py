@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..model import counted
+from ..base.messages import counted
 from .options import exit_code, loaded, source_options
 from .terminal import one_line, output, warn, write_lines
 

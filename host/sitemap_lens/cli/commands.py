@@ -2,8 +2,10 @@
 
 import click
 
-from ..model import VERSION, SitemapError, UsageError
-from . import check, examine, inventory, setup, urls
+from ..base.errors import SitemapError, UsageError
+from ..base.version import VERSION
+from . import check, examine, setup, urls
+from . import compare as inventory
 from .terminal import warn
 
 

@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast, get_args
 
 import click
 
-from ..model import FormatName, UsageError, counted
+from ..base.errors import UsageError
+from ..base.messages import counted
+from ..base.terms import FormatName
 from .terminal import progress_bar, warn, write_lines
 
 if TYPE_CHECKING:
     from ..api import Filters, Sitemap
-    from ..results import Report
+    from ..base.results import Report
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Options = dict[str, Any]
@@ -102,13 +104,13 @@ def filters_in(options: Options) -> "Filters":
 
 
 def format_in(options: Options, default: str) -> str:
-    from ..export.formats import format_of
+    from ..store.lines import format_of
 
     return str(options["format"] or (format_of(str(options["output"])) if options["output"] else default))
 
 
 def _check_targets(options: Options) -> None:
-    from ..export.files import check_writable
+    from ..base.files import check_writable
 
     paths = [path for path in (options["output"], options["report"]) if path]
     if len(paths) == 2 and paths[0].resolve() == paths[1].resolve() and not paths[0].is_char_device():
@@ -121,7 +123,7 @@ def _check_targets(options: Options) -> None:
 def loaded(options: Options) -> Iterator["Sitemap"]:
     """Load SOURCE, and afterwards say what was repaired and what is missing."""
     from ..api import load
-    from ..results import NothingRead
+    from ..base.results import NothingRead
 
     _check_targets(options)
     names = ("only", "allow_hosts", "headers", "user_agent", "timeout", "concurrency")

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from ..model import VERSION, SitemapError
+from ..base.errors import SitemapError
+from ..base.version import VERSION
 
 _PROFILE = click.option(
     "--user-data-dir", type=click.Path(file_okay=False, path_type=Path), help="A browser profile of its own."
@@ -46,8 +47,8 @@ def open_browser(
     url: str | None, user_data_dir: Path | None, browser: str | None, arguments: tuple[str, ...]
 ) -> None:
     """Open a browser with the extension on URL, or on a demo site."""
+    from ..base.folders import data_folder
     from ..demo.server import demo_site
-    from ..folders import data_folder
     from ..install.browsers import find_browser
     from ..install.launch import run_browser
     from ..loading.source import from_address
@@ -69,7 +70,7 @@ def open_browser(
 @_ID
 def install(user_data_dir: Path | None, extension_id: str | None) -> None:
     """Register the host for Chrome, Chromium, Edge and Brave."""
-    from ..extension import extension_folder
+    from ..base.extension import extension_folder
 
     click.echo(f"Registered the host for {', '.join(_register(user_data_dir, extension_id))}.")
     click.echo("The host started and answered the handshake.")
@@ -83,7 +84,7 @@ def install(user_data_dir: Path | None, extension_id: str | None) -> None:
 @_PROFILE
 def uninstall(user_data_dir: Path | None) -> None:
     """Remove the host's registration."""
-    from ..extension import remove_copy
+    from ..base.extension import remove_copy
     from ..install.places import places
     from ..install.register import is_registered, unregister
 
@@ -103,7 +104,7 @@ def uninstall(user_data_dir: Path | None) -> None:
 @_ID
 def doctor(user_data_dir: Path | None, extension_id: str | None) -> int:
     """Say what is wrong with the set-up, and how to mend it."""
-    from ..extension import extension_folder, reserved_names
+    from ..base.extension import extension_folder, reserved_names
     from ..install.doctor import fault_in
     from ..install.places import places
 

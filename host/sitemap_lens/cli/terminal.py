@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, cast
 
-from ..model import UsageError
+from ..base.errors import UsageError
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]|\r(?!\n|\Z)|\xc2[\x80-\x9f]")
@@ -56,7 +56,7 @@ def output(path: Path | None, format: str = "") -> Iterator[Path | IO[bytes]]:
 
 
 def write_lines(lines: Iterable[str], path: Path | None = None) -> None:
-    from ..export.files import write_whole
+    from ..base.files import write_whole
 
     chunks = (f"{line}\n".encode(errors="replace") for line in lines)
     with output(path) as target:

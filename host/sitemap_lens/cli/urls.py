@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
-from ..model import StatusFilter, counted
+from ..base.messages import counted
+from ..base.terms import StatusFilter
 from .options import (
     Options,
     exit_code,
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 def _export(sitemap: "Sitemap", options: Options, format: str, filters: "Filters") -> int:
     """Gives the exit code."""
-    from ..results import Written
+    from ..base.results import Written
 
     written, more = Written(), {name: options.get(name) for name in ("items", "base_url")}
     with output(options["output"], format) as target:

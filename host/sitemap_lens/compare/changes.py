@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 
-from ..cancel import Cancel, side_by_side
+from ..base.cancel import Cancel, side_by_side
+from ..base.results import Side
+from ..base.terms import Change
 from ..loading.report import side_of
 from ..loading.session import Session
-from ..model import Change
-from ..results import Side
 from ..store import sql
 from ..store.database import Database
 from ..store.parts import ROW_BITS, Part, read_other_dates, usual_dates

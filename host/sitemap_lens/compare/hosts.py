@@ -3,7 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from ..model import UsageError, excerpt
+from ..base.errors import UsageError
+from ..base.messages import excerpt
 from ..net.address import parse_address
 from ..store.sql import literal
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from ..model import UsageError, excerpt
+from ..base.errors import UsageError
+from ..base.messages import excerpt
 from ..store.parts import ROW_BITS, Part
 from ..store.query import CHANGE_KEYS, Query
 from ..store.view import View

@@ -5,7 +5,7 @@ import itertools
 import random
 from datetime import UTC, datetime, timedelta
 
-from ..model import SITEMAP_NAMESPACE
+from ..base.terms import SITEMAP_NAMESPACE
 from ..parse.vocabulary import USUAL_NAMESPACES
 
 PLANTS = (

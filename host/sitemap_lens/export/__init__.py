@@ -1,1 +1,1 @@
-"""Rows as bytes. A button and the command go through the same code."""
+"""Any table in any format. A button, the command and the library all go through here."""

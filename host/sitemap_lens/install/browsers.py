@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..model import SitemapError
+from ..base.errors import SitemapError
 
 VARIABLE = "SITEMAP_LENS_BROWSER"
 # Those that take --load-extension come first.

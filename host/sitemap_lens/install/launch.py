@@ -11,8 +11,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from ..extension import extension_folder
-from ..model import SitemapError
+from ..base.errors import SitemapError
+from ..base.extension import extension_folder
 
 
 def _is_branded_chrome(browser: Path) -> bool:

@@ -5,7 +5,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..folders import data_folder
+from ..base.folders import data_folder
 from ..native import NAME
 
 # Linux, macOS, Windows. Brave reads Chrome's place on macOS and Windows, which the first row covers.

@@ -9,8 +9,9 @@ import sys
 from contextlib import suppress
 from typing import Any
 
-from ..extension import extension_id
-from ..model import UsageError, excerpt
+from ..base.errors import UsageError
+from ..base.extension import extension_id
+from ..base.messages import excerpt
 from ..native import NAME
 from .places import Place
 

@@ -4,10 +4,11 @@ import hashlib
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-from ..cancel import Cancel
+from ..base.cancel import Cancel
 from ..net.address import Address
-from ..parse.file import Parsed, text_of
-from ..parse.records import Child
+from ..parse.file import text_of
+from ..parse.parsed import Parsed
+from ..parse.rows import Child
 from .files import File
 from .reading import Reader
 

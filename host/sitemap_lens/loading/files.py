@@ -7,9 +7,10 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
-from ..model import Kind, State, counted
-from ..parse.file import Parsed
+from ..base.messages import counted
+from ..base.terms import Kind, State
 from ..parse.notes import REPAIRS, Note
+from ..parse.parsed import Parsed
 from ..store.parts import Part
 
 Progress = Literal["listed", "waiting", "loading"]

@@ -9,15 +9,17 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO
 
-from ..cancel import Cancel
-from ..model import MAX_FILE_BYTES, MAX_SNAPSHOT_BYTES, Unreadable, too_large
+from ..base.cancel import Cancel
+from ..base.errors import Unreadable
+from ..base.limits import MAX_FILE_BYTES, MAX_SNAPSHOT_BYTES, too_large
 from ..net import failures
 from ..net.exchange import Transport
 from ..net.fetch import Fetched, Fetcher
 from ..net.site import Skipped
-from ..parse.file import Parsed, parse, take_table, text_of
-from ..parse.objects import from_objects
-from ..parse.records import BatchWriter
+from ..parse.file import parse, take_table, text_of
+from ..parse.parsed import Parsed
+from ..parse.rows import BatchWriter
+from ..parse.tables.objects import from_objects
 from ..store.database import Database
 from ..store.parquet import is_parquet, objects
 from ..store.parts import Part

@@ -1,6 +1,6 @@
 """The account of a load: every file met, and whether anything is missing."""
 
-from ..results import FileReport, NothingRead, Repair, Report, Side
+from ..base.results import FileReport, NothingRead, Repair, Report, Side
 from .files import GAPS, File, count_pages, summary
 from .session import Session
 

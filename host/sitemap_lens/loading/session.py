@@ -8,13 +8,14 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO
 
-from ..cancel import Cancel
-from ..model import SitemapError, Unreadable
+from ..base.cancel import Cancel
+from ..base.errors import SitemapError, Unreadable
 from ..net.address import Address, parse_address
 from ..net.exchange import Transport
 from ..net.fetch import Fetcher, Options
-from ..parse.file import Parsed, parse, text_of
-from ..parse.locate import locate
+from ..parse.file import parse, text_of
+from ..parse.parsed import Parsed
+from ..parse.xml.locate import locate
 from ..store.database import Database, no_room
 from ..store.parts import ROW_BITS, ROW_MASK, ingest
 from ..store.query import Query
@@ -23,6 +24,8 @@ from .files import File
 from .reading import UNREACHABLE, Reader, start_of
 from .source import SNAPSHOT_SUFFIX, Source, is_snapshot
 from .walk import Registry, Walk
+
+Restore = Callable[["Session", Path, Cancel], None]
 
 
 class Session:
@@ -52,13 +55,13 @@ class Session:
     def retrieved_at(self) -> datetime:
         return self.root.fetched_at or datetime.now(UTC)
 
-    def open(self, cancel: Cancel) -> None:
-        """Read the source itself, but none of its children."""
+    def open(self, cancel: Cancel, restore: Restore) -> None:
+        """Read the source itself, but none of its children. If it is a snapshot, `restore` reads it."""
         source, found = self.source, list[File]()
         try:
             if source.content is None:
                 result, found = self._open_address(source.url or "", cancel)
-            elif (result := self._open_local(source.content, cancel)) is self.root:
+            elif (result := self._open_local(source.content, cancel, restore)) is self.root:
                 return
             with self._loading:
                 self.registry.record(self.root, self._stored(result, cancel))
@@ -67,7 +70,7 @@ class Session:
         except OSError as error:
             raise no_room(error) from error
 
-    def _open_local(self, content: Path | bytes | IO[bytes], cancel: Cancel) -> File:
+    def _open_local(self, content: Path | bytes | IO[bytes], cancel: Cancel, restore: Restore) -> File:
         """For a snapshot this fills the whole session, and gives its root."""
         try:
             kept = self.reader.keep(content)
@@ -76,7 +79,6 @@ class Session:
         source = self.source
         if not (source.snapshot or source.label.endswith(SNAPSHOT_SUFFIX) or is_snapshot(start_of(kept))):
             return self.reader.local(self.root, kept, cancel)
-        from .snapshot import restore
 
         self.source = replace(source, snapshot=source.snapshot or source.label)
         restore(self, kept, cancel)

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import IO
 from urllib.parse import unquote, urlsplit
 
-from ..folders import snapshot_folder
-from ..model import SitemapError, UsageError, excerpt
+from ..base.errors import SitemapError, UsageError
+from ..base.folders import snapshot_folder
+from ..base.messages import excerpt
 from ..net.address import is_exact_host, parse_address
 
 SNAPSHOT_SUFFIX = ".sitemaplens"

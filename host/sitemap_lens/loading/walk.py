@@ -5,8 +5,9 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from ..cancel import Cancel
-from ..model import MAX_FILES, MAX_INDEX_DEPTH, Cancelled, SitemapError
+from ..base.cancel import Cancel
+from ..base.errors import Cancelled, SitemapError
+from ..base.limits import MAX_FILES, MAX_INDEX_DEPTH
 from ..net.address import parse_address, resolve
 from ..net.site import Site, Skipped
 from ..store.database import no_room

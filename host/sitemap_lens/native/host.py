@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar, get_args, get_type_hints
 
-from ..cancel import Cancel
+from ..base.cancel import Cancel
+from ..base.errors import SitemapError
+from ..base.results import Match
 from ..loading.files import File
 from ..loading.session import Session
 from ..loading.source import SAVED, Source, from_address, from_saved
-from ..model import SitemapError
 from ..net.fetch import Options
-from ..results import Match
 from ..store.view import View
 from .relay import BrowserRelay
 from .replies import Chunk, Count, LoadState, Model, ProgressMessage
@@ -24,9 +24,9 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from ..audit.findings import Findings
+    from ..base.workspace import Workspace
     from ..compare.changes import Comparison
-    from ..source.lines import TextWindows
-    from ..store.workspace import Workspace
+    from ..inspect.lines import TextWindows
 
 _KEPT_VIEWS = 8
 _CHUNKS_IN_FLIGHT = 4

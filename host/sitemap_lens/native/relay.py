@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from queue import Empty, SimpleQueue
 
-from ..model import Unreadable
+from ..base.errors import Unreadable
 from ..net import exchange, failures
 from .replies import FetchMessage, Model
 from .requests import Relay

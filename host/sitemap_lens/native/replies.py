@@ -4,9 +4,9 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from ..base.results import Details, Group, Match, Overview, SavedSnapshot, Section, Side, StatusSummary
+from ..base.terms import Change, Kind, Severity, State
 from ..loading.files import Progress
-from ..model import Change, Kind, Severity, State
-from ..results import Details, Group, Match, Overview, SavedSnapshot, Section, Side, StatusSummary
 
 ErrorCode = Literal["malformed", "usage", "failed", "cancelled", "stale", "internal"]
 

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import Base64Bytes, Field
 
-from ..export.cells import Items
-from ..model import Change, FormatName, StatusFilter
+from ..base.terms import Change, FormatName, StatusFilter
+from ..store.cells import Items
 from .replies import Model
 
 Number = Annotated[int, Field(ge=0, le=2**53, strict=True)]

@@ -10,9 +10,10 @@ from typing import NoReturn
 
 from pydantic import ValidationError
 
-from ..extension import update_copy
-from ..model import Cancelled, SitemapError, UsageError, excerpt
-from ..store.workspace import sweep
+from ..base.errors import Cancelled, SitemapError, UsageError
+from ..base.extension import update_copy
+from ..base.messages import excerpt, word_for
+from ..base.workspace import sweep
 from .handlers import HANDLERS
 from .host import Call, Handler, Host, Stale
 from .port import Closed, Port, TooLarge
@@ -108,6 +109,7 @@ def main() -> NoReturn:
 
     signal.signal(signal.SIGTERM, stop)
     signal.signal(signal.SIGINT, stop)
+    word_for("reader")
     sweep()
     with suppress(OSError):
         update_copy()

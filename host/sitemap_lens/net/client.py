@@ -14,7 +14,7 @@ import urllib3
 from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.util.connection import create_connection
 
-from ..model import Unreadable
+from ..base.errors import Unreadable
 from . import failures
 from .address import Address
 from .exchange import Reply, Request

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
-from ..cancel import Cancel
+from ..base.cancel import Cancel
 from .address import Address
 
 

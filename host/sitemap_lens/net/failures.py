@@ -5,7 +5,8 @@ import socket
 import ssl
 from collections.abc import Mapping
 
-from ..model import Unreadable, excerpt
+from ..base.errors import Unreadable
+from ..base.messages import excerpt
 
 _CHALLENGE = re.compile(
     rb"just a moment|checking your browser|attention required|cf[-_]chl|_incapsula_resource|px-captcha"

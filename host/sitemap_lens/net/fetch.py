@@ -6,8 +6,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import IO
 
-from ..cancel import Cancel
-from ..model import MAX_FILE_BYTES, MAX_REDIRECTS, VERSION, Unreadable, UsageError, excerpt, too_large
+from ..base.cancel import Cancel
+from ..base.errors import Unreadable, UsageError
+from ..base.limits import MAX_FILE_BYTES, MAX_REDIRECTS, too_large
+from ..base.messages import excerpt
+from ..base.version import VERSION
 from . import failures
 from .address import Address, resolve
 from .exchange import Reply, Request, Transport

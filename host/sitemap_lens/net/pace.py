@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from email.utils import mktime_tz, parsedate_tz
 
-from ..cancel import Cancel
+from ..base.cancel import Cancel
 
 
 def seconds_to_wait(retry_after: str | None) -> float | None:

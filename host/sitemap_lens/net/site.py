@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Any
 
-from ..model import Unreadable, UsageError, excerpt
+from ..base.errors import Unreadable, UsageError
+from ..base.messages import excerpt
 from .address import Address, is_exact_host, is_public, parse_address
 
 

@@ -1,51 +1,21 @@
 """Reads one file of any format: the parser's way in."""
 
-import re
-from array import array
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 
-from ..model import Kind, Unreadable
-from . import lists, sniff
-from .delimited import read_delimited
+from ..base.errors import Unreadable
+from . import sniff
 from .encoding import to_utf8
 from .notes import Notes
-from .objects import read_json
-from .pieces import Document
-from .records import COLUMNS, Batch, BatchWriter, Child
-from .sections import flatten
-from .tables import Record, Table, settle_dates
+from .parsed import Parsed
+from .rows import BatchWriter
+from .tables import lists
+from .tables.delimited import read_delimited
+from .tables.objects import read_json
+from .tables.records import Record, Table, settle_dates
 from .unzip import unzip
+from .xml.reading import read_markup
 
-_KINDS: dict[str, Kind] = {"urlset": "urlset", "sitemapindex": "index"}
 _BATCH_ROWS = 20_000
-_ADDRESS_AS_TEXT = re.compile(rb">[^<>]{0,200}?https?://")
-
-
-@dataclass
-class Parsed:
-    """All about a file but its rows, which go to the caller's `write` as they are read."""
-
-    kind: Kind = "text"
-    rows: int = 0
-    children: list[Child] = field(default_factory=list)
-    features: set[str] = field(default_factory=set)
-    notes: Notes = field(default_factory=Notes)
-    size: int = 0  # unzipped, in the file's own encoding
-    encoding: str = "UTF-8"
-    namespace: str = ""
-    root_line: int = 1
-    piece_rows: list[int] = field(default_factory=list)
-    row_lines: "array[int]" = field(default_factory=lambda: array("I"))  # for files that are not XML
-    largest_batch: int = 0
-    carries: set[str] = field(default_factory=set)  # the fields that its format has a place for
-
-    def take(self, batch: Batch, write: Callable[[bytes], object]) -> None:
-        write(batch.data)
-        self.rows += batch.rows
-        self.features |= batch.features
-        self.piece_rows.append(batch.rows)
-        self.largest_batch = max(self.largest_batch, len(batch.data))
 
 
 def text_of(data: bytes) -> bytes:
@@ -64,7 +34,7 @@ def parse(
     cut = cut or gzip_cut
     parsed.size = len(data)
     if data.startswith(b"PK"):
-        from .workbook import read_workbook
+        from .tables.workbook import read_workbook
 
         if table := read_workbook(data, parsed.notes):
             return take_table(table, parsed, write)
@@ -76,53 +46,14 @@ def parse(
     whole_lines = text[: text.rfind(b"\n") + 1] if cut else text
     tabular = not robots and not sniff.shows_a_sitemap(text)
     table = (read_json(text, parsed.notes) or read_delimited(whole_lines, parsed.notes)) if tabular else None
-    markup_notes = Notes()
-    flattened = flatten(text, markup_notes) if not table and b"<" in text else b""
-    root = None if robots and lists.looks_like_robots(text) else sniff.find_root(flattened)
     if table:
         take_table(table, parsed, write)
-    elif root:
-        page = sniff.html_page(text) if sniff.is_html(flattened[: root.start]) else None
-        del text, whole_lines
-        parsed.notes.extend(markup_notes, 1, None)
-        _read_xml(Document(flattened, root, parsed.notes), parsed, write)
-        if page and not parsed.rows and not parsed.children and b"<html" in flattened[: root.start].lower():
-            raise page
-    elif refusal := sniff.other_markup(text, flattened):
-        raise refusal
-    else:
+    elif (robots and lists.looks_like_robots(text)) or not read_markup(text, parsed, write):
         _read_lines(whole_lines, parsed, write, robots)
     if cut:
         parsed.notes.items = [note for note in parsed.notes.items if note.code != "cut"]
         parsed.notes.add(last_line, "cut", cut)
     return parsed
-
-
-def _read_xml(document: Document, parsed: Parsed, write: Callable[[bytes], object]) -> None:
-    parsed.kind = _KINDS.get(document.root.name, "feed")
-    parsed.carries = {"loc", "lastmod"} if document.is_feed else set(COLUMNS)
-    parsed.namespace, parsed.root_line = document.namespace, document.line
-    for piece, batch in document.batches():
-        if batch.notes.items or batch.children:
-            line = document.lines.at(piece.start)
-            parsed.notes.extend(batch.notes, line, parsed.rows)
-            parsed.children += (
-                child._replace(line=line + child.line - 1, lastmod_line=line + child.lastmod_line - 1)
-                for child in batch.children
-            )
-        parsed.take(batch, write)
-    if document.is_feed:
-        return
-    if bool(parsed.rows) != bool(parsed.children):
-        parsed.kind = "urlset" if parsed.rows else "index"
-    elif not parsed.rows and not any(note.code in ("no-loc", "cut") for note in parsed.notes.items):
-        end = document.text.rfind(b"</" + document.root.name.encode())
-        if _ADDRESS_AS_TEXT.search(document.text, document.root.start, max(end, 0)):
-            raise Unreadable(
-                "not-sitemap",
-                f"Its <{document.root.name}> holds addresses, but none is in a <{document.entry}> with a "
-                "<loc>, so search engines will find none. Check the program that generates the sitemap.",
-            )
 
 
 def _read_lines(text: bytes, parsed: Parsed, write: Callable[[bytes], object], robots: bool) -> None:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..model import Unreadable, excerpt
+from ..base.errors import Unreadable
+from ..base.messages import excerpt
 
 _PREFIX = rb"(?:(?P<prefix>[A-Za-z_][\w.-]{0,40}):)?"
 _OPAQUE = rb"<(?P<opaque>script|style|textarea)[\s>]|"

@@ -4,7 +4,8 @@ import re
 import zlib
 from contextlib import suppress
 
-from ..model import MAX_FILE_BYTES, Unreadable, too_large
+from ..base.errors import Unreadable
+from ..base.limits import MAX_FILE_BYTES, too_large
 from .notes import Notes
 
 # A script may print a blank line or a byte-order mark first. The second form is HTTP's "deflate".

@@ -4,7 +4,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..model import SITEMAP_NAMESPACE
+from ..base.terms import SITEMAP_NAMESPACE
 
 FIELDS = ("loc", "lastmod", "changefreq", "priority")
 ITEMS = frozenset({"image", "video", "news", "link"})

@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
-from ..cancel import Cancel
-from ..model import SitemapError
+from ..base.cancel import Cancel
+from ..base.errors import SitemapError
+from ..base.workspace import Workspace
 from .sql import literal
-from .workspace import Workspace
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection

@@ -3,8 +3,8 @@
 from collections import Counter
 from datetime import date, timedelta
 
-from ..cancel import Cancel
-from ..results import Bar, Overview, Section
+from ..base.cancel import Cancel
+from ..base.results import Bar, Overview, Section
 from . import sql
 from .sql import literal
 from .view import View

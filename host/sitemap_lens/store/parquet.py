@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..cancel import Cancel
-from ..model import MAX_FILE_BYTES, Unreadable
+from ..base.cancel import Cancel
+from ..base.errors import Unreadable
+from ..base.limits import MAX_FILE_BYTES
 from .database import Database
 from .sql import literal
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..cancel import Cancel, side_by_side
-from ..parse.records import COLUMNS, CR, FIELD, LF
+from ..base.cancel import Cancel, side_by_side
+from ..base.dates import W3C, read_date
+from ..parse.rows import COLUMNS, CR, FIELD, LF
 from .database import THREADS, Database
-from .dates import W3C, read_date
 from .sql import literal, numbers, texts
 
 if TYPE_CHECKING:

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from datetime import date
 from typing import get_args
 
-from ..model import Change, StatusFilter, UsageError, excerpt
+from ..base.dates import read_date
+from ..base.errors import UsageError
+from ..base.messages import excerpt
+from ..base.terms import Change, StatusFilter
 from . import sql
-from .dates import read_date
 from .sql import literal
 
 NOT_CHECKED = "not checked"

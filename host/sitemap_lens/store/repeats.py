@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..cancel import Cancel
+from ..base.cancel import Cancel
 from .database import Database
 from .parts import Part, stored
 

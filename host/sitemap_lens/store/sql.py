@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ..parse.records import ITEM, PART
+from ..parse.rows import ITEM, PART
 
 
 def literal(text: object) -> str:

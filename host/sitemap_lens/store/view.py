@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from ..cancel import Cancel
-from ..model import SitemapError, UsageError
+from ..base.cancel import Cancel
+from ..base.errors import SitemapError, UsageError
 from .database import Database
 from .parts import ROW_BITS, Part, batches, ingest, spooled, stored
 from .query import SORT_KEYS, STATUS_COLUMNS, Query

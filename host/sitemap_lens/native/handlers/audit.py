@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from ...model import SitemapError
+from ...base.errors import SitemapError
 from ...store import overview
 from ...store.query import Query
 from ..host import Call, Host, handler
@@ -78,7 +78,7 @@ def sections(host: Host, request: SectionsRequest, call: Call) -> SectionList:
 
 @handler()
 def details(host: Host, request: DetailsRequest, call: Call) -> RowDetails:
-    from ...source.details import listings
+    from ...inspect.details import listings
 
     session = host.session
     session.owner(request.row)
@@ -110,7 +110,7 @@ def details(host: Host, request: DetailsRequest, call: Call) -> RowDetails:
 
 @handler()
 def lookup(host: Host, request: LookUp, call: Call) -> Sightings:
-    from ...source.details import look_up
+    from ...inspect.details import look_up
 
     found = look_up(host.session, request.url, call.cancel)
     return Sightings(rows=[Sighting(loc=loc, sitemap=file.url, exact=exact) for loc, file, exact in found])

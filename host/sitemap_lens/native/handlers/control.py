@@ -1,6 +1,6 @@
 """Requests about the conversation itself."""
 
-from ...model import VERSION
+from ...base.version import VERSION
 from .. import PROTOCOL
 from ..host import HANDLERS, Call, Host, handler
 from ..replies import Done, Greeting, Relayed

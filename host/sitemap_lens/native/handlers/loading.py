@@ -3,13 +3,14 @@
 import time
 from collections import Counter
 
+from ...base.limits import MAX_FILE_BYTES, MAX_SNAPSHOT_BYTES, too_large
+from ...base.workspace import Workspace
 from ...loading.files import GAPS, File, count_pages, summary
 from ...loading.reading import start_of
 from ...loading.report import retrieval_time
 from ...loading.session import Session
 from ...loading.source import is_snapshot
-from ...model import MAX_FILE_BYTES, MAX_SNAPSHOT_BYTES, too_large
-from ...store.workspace import Workspace
+from ...snapshot import restore
 from ..host import Call, Host, handler
 from ..replies import Done, FileRow, FileWindow, LoadState
 from ..requests import Files, Load, Open, Upload
@@ -86,7 +87,7 @@ def open_source(host: Host, request: Open, call: Call) -> LoadState:
     session = host.new_session(request, request.relay, browsing=True)
     host.close(but=call)
     host.opened = session
-    session.open(call.cancel)
+    session.open(call.cancel, restore)
     return _state(session)
 
 

@@ -1,7 +1,7 @@
 """A file's text, XPath, and the JSON tree."""
 
-from ...results import Match
-from ...source.lines import TextWindows
+from ...base.results import Match
+from ...inspect.lines import TextWindows
 from ..host import Call, Host, handler
 from ..replies import Done, MatchWindow, SourcePlace, SourceRow, SourceWindow, XPathResult
 from ..requests import Convert, MatchesRequest, Seek, SourceRequest, XPath
@@ -28,7 +28,7 @@ def seek(host: Host, request: Seek, call: Call) -> SourcePlace:
 
 @handler()
 def xpath(host: Host, request: XPath, call: Call) -> XPathResult:
-    from ...source import tree
+    from ...inspect import tree
 
     result = tree.xpath(
         host.file(request.file), request.expression, host.session.database.workspace, call.cancel
@@ -45,7 +45,7 @@ def matches(host: Host, request: MatchesRequest, call: Call) -> MatchWindow:
 
 @handler()
 def convert(host: Host, request: Convert, call: Call) -> Done:
-    from ...source import tree
+    from ...inspect import tree
 
     call.stream(tree.convert(host.file(request.file), host.session.database.workspace, call.cancel), int)
     return Done()

@@ -1,9 +1,9 @@
 """The table: views, their windows, exports and the status check."""
 
-from ...cancel import Cancel
-from ...handover.job import Job
-from ...handover.output import Output
-from ...model import SitemapError
+from ...base.cancel import Cancel
+from ...base.errors import SitemapError
+from ...export.job import Job
+from ...export.output import Output
 from ...store import sql
 from ...store.parts import ROW_BITS, ROW_MASK
 from ...store.query import Query
@@ -92,7 +92,7 @@ def export(host: Host, request: ExportRequest, call: Call) -> Exported:
 
 @handler()
 def status(host: Host, request: StatusRequest, call: Call) -> Checked:
-    from ...status import check_status
+    from ...status.check import check_status
 
     summary = check_status(
         host.session,

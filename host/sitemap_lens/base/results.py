@@ -1,0 +1,193 @@
+"""The values that the library returns and the host sends."""
+
+import datetime
+from dataclasses import dataclass, field
+from typing import Any
+
+from .errors import SitemapError
+from .terms import Kind, Severity, State
+
+
+@dataclass(frozen=True, slots=True)
+class Alternate:
+    hreflang: str
+    href: str
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """One page, with the values of the JSON format."""
+
+    loc: str
+    lastmod: str | None = None
+    changefreq: str | None = None
+    priority: float | None = None
+    images: list[str] = field(default_factory=list)
+    alternates: list[Alternate] = field(default_factory=list)
+    videos: list[dict[str, Any]] = field(default_factory=list)
+    news: dict[str, Any] | None = None
+    sitemap: str | None = None
+    sitemaps: list[str] | None = None  # with `unique`, every file that lists it
+    times_listed: int | None = None
+    status: int | str | None = None
+    redirect: str | None = None
+    noindex: bool | None = None
+    canonical: str | None = None
+
+
+@dataclass(frozen=True)
+class Repair:
+    line: int
+    message: str
+
+
+@dataclass(frozen=True)
+class FileReport:
+    url: str
+    kind: Kind | None
+    state: State
+    reason: str | None
+    http_status: int | None
+    entries: int
+    fetched_at: str | None
+    final_url: str | None
+    repairs: list[Repair]
+
+
+@dataclass(frozen=True)
+class Report:
+    """What was read and what is missing. `dataclasses.asdict` gives the JSON of `--report`."""
+
+    source: str
+    complete: bool
+    urls: int
+    files: list[FileReport]
+    summary: str
+
+
+class NothingRead(SitemapError):
+    """The source gave no sitemap at all. `report` says what was tried."""
+
+    def __init__(self, message: str, report: Report) -> None:
+        super().__init__(message)
+        self.report = report
+
+
+@dataclass(frozen=True)
+class Finding:
+    rule: str
+    severity: Severity
+    sitemap: str
+    line: int | None
+    loc: str | None
+    problem: str
+    fix: str
+
+    @property
+    def message(self) -> str:
+        return f"{self.problem} {self.fix}"
+
+
+@dataclass(frozen=True)
+class Group:
+    """All findings of one rule."""
+
+    rule: str
+    severity: Severity
+    title: str
+    fix: str
+    heuristic: bool
+    count: int
+    rows: int  # how many pages have one
+
+
+@dataclass(frozen=True)
+class Section:
+    path: str  # host and path, without the scheme
+    urls: int
+    has_sections: bool
+
+
+@dataclass(frozen=True)
+class Bar:
+    label: str
+    since: datetime.date
+    until: datetime.date
+    urls: int
+
+
+@dataclass(frozen=True)
+class Overview:
+    urls: int
+    unique_urls: int
+    undated: int
+    images: int
+    alternates: int
+    videos: int
+    news: int
+    dates: list[Bar]
+
+
+@dataclass(frozen=True)
+class Details:
+    """One listing of a page, in full."""
+
+    loc: str
+    sitemap: str
+    line: int
+    lastmod: str | None
+    changefreq: str | None
+    priority: str | None
+    images: list[dict[str, str]]
+    alternates: list[Alternate]
+    videos: list[dict[str, str | list[str]]]
+    news: dict[str, str | list[str]] | None
+
+
+@dataclass(frozen=True)
+class Match:
+    line: int | None  # None for a number, a text or a truth value
+    text: str
+
+
+@dataclass(frozen=True)
+class Matches:
+    matches: list[Match]
+    hint: str | None  # why nothing matched
+    suggestion: str | None  # an expression that does
+
+
+@dataclass(frozen=True)
+class StatusSummary:
+    checked: int
+    not_checked: int
+    off_site: int  # rows that could not be chosen
+
+
+@dataclass(frozen=True)
+class SavedSnapshot:
+    name: str
+    source: str | None
+    retrieved_at: str | None
+    urls: int
+    complete: bool
+    problem: str | None  # why it cannot be opened
+
+
+@dataclass(frozen=True)
+class Side:
+    """The old or the new side of a comparison."""
+
+    source: str
+    retrieved_at: str | None  # a local file does not say when its content was retrieved
+    urls: int
+    complete: bool
+    summary: str
+    files: list[FileReport]
+
+
+class Written(int):
+    """How many rows an export holds. A sitemap must be valid, so that format may alter or drop some."""
+
+    left_out: int = 0
+    remarks: tuple[str, ...] = ()

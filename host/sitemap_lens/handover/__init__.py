@@ -1,1 +1,0 @@
-"""Exports that are whole files rather than lines: a workbook, Parquet, and sitemaps. One file for each."""

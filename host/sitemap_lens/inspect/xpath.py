@@ -1,0 +1,83 @@
+"""XPath 1.0 over one file, with help for the namespace trap."""
+
+import re
+from collections.abc import Iterator
+
+from lxml import etree
+
+from ..base.errors import UsageError
+from ..base.messages import excerpt
+from ..base.terms import SITEMAP_NAMESPACE
+from ..parse.vocabulary import USUAL_NAMESPACES
+from ..parse.xml.entries import Element
+
+_TOKEN = re.compile(
+    r"""\s+|"[^"]*"|'[^']*'|\d+(?:\.\d*)?|[^\W\d][\w.-]*(?::(?:[^\W\d][\w.-]*|\*))?|::|.""", re.S
+)
+_DECLARATIONS = re.compile(r' xmlns(?::[\w.-]+)?="[^"]*"')
+
+
+def _namespaces(root: Element) -> dict[str, str]:
+    declared = {prefix: uri for prefix, uri in root.nsmap.items() if prefix}
+    default = root.nsmap.get(None) or etree.QName(root).namespace or SITEMAP_NAMESPACE
+    return {**USUAL_NAMESPACES, "d": default, "sm": default, **declared}
+
+
+def evaluate(root: Element, expression: str) -> object:
+    namespaces = _namespaces(root)
+    try:
+        return root.getroottree().xpath(expression, namespaces=namespaces)
+    except (etree.XPathError, ValueError) as error:
+        known = f" The prefixes are {', '.join(namespaces)}." if "prefix" in str(error) else ""
+        raise UsageError(f"{excerpt(expression)} is not valid XPath 1.0: {error}.{known}") from None
+
+
+def matches(result: object) -> Iterator[tuple[Element | None, str]]:
+    """Each match's text, and the element that gives its line."""
+    for node in result if isinstance(result, list) else [result]:
+        if isinstance(node, etree._Element):
+            if len(node) == 0 and isinstance(node.tag, str) and (node.text or "").strip():
+                yield node, (node.text or "").strip()
+            else:
+                markup = etree.tostring(node, encoding="unicode", with_tail=False)
+                yield node, re.sub(r">\s+<", "><", _DECLARATIONS.sub("", markup))
+        elif isinstance(node, str):
+            yield node.getparent() if hasattr(node, "getparent") else None, str(node)
+        elif isinstance(node, bool):
+            yield None, str(node).lower()
+        elif isinstance(node, float):
+            yield None, str(int(node)) if node.is_integer() else str(node).replace("nan", "NaN")
+        elif isinstance(node, tuple):
+            yield None, "=".join(part or "xmlns" for part in node)
+
+
+def _respelled(expression: str, prefix: str) -> str:
+    """The expression with `prefix` on each element name that has none; an empty one drops d: and sm:."""
+    tokens = _TOKEN.findall(expression)
+    significant = [index for index, token in enumerate(tokens) if not token.isspace()]
+    operand_due, before = True, ["", ""]
+    for index, following in zip(significant, [*(tokens[i] for i in significant[1:]), ""], strict=False):
+        token = tokens[index]
+        is_name = token[0].isalpha() or token[0] == "_"
+        is_attribute = before[1] in ("@", "$") or before == ["attribute", "::"]
+        if is_name and operand_due and following not in ("(", "::") and not is_attribute:
+            tokens[index] = re.sub("^(?:d|sm):", prefix, token) if ":" in token else prefix + token
+        operand_due = not operand_due if is_name or token == "*" else token[0] in "@:([,/|+-=!<>$"
+        before = [before[1], token]
+    return "".join(tokens)
+
+
+def explain(root: Element, expression: str, result: object) -> tuple[str | None, str | None]:
+    """Why an expression found nothing, and one that finds something."""
+    if result:
+        return None, None
+    namespace = etree.QName(root).namespace
+    suggestion = _respelled(expression, "d:" if namespace else "")
+    if suggestion == expression or not evaluate(root, suggestion):
+        return ("Nothing matches." if result == [] else None), None
+    if namespace:
+        why = f"This file's elements are in the namespace {namespace}, and in XPath 1.0 a name without a "
+        why += "prefix matches only elements in no namespace. The prefixes d and sm stand for it."
+    else:
+        why = "This file's elements are in no namespace, so their names take no prefix."
+    return f"Nothing matches. {why} Try {suggestion}", suggestion

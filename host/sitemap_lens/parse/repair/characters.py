@@ -1,0 +1,62 @@
+"""Repairs that need no knowledge of tags: bare ampersands, HTML entities, control characters."""
+
+import re
+
+from ..notes import Notes, Tally
+
+FORBIDDEN = re.compile(rb"(?:[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf])++")
+_CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
+_AMPERSAND = re.compile(
+    rb"&(?!(?:amp|lt|gt|quot|apos);)"
+    rb"(?:(?P<name>[A-Za-z][A-Za-z0-9]{1,31};)|(?P<numbers>#(?:\d{1,12}|[xX][0-9a-fA-F]{1,12});"
+    rb"(?:&#(?:5[67]\d{3}|x[dD][c-fC-F][0-9a-fA-F]{2});)?))?"
+)
+
+
+def mend_characters(piece: bytes, notes: Notes) -> bytes:
+    """The rows of the notes count `</url>` tags; the caller knows whether those are rows."""
+    if len(piece.translate(None, _CONTROLS)) != len(piece) or b"\xef\xbf" in piece:
+        lines, rows = Tally(piece), Tally(piece, b"</url>", 0)
+
+        def remove(found: re.Match[bytes]) -> bytes:
+            message = f"Removed the control character U+{ord(found[0].decode()[0]):04X}."
+            notes.add(lines.at(found.start()), "syntax", message, rows.at(found.start()))
+            return b""
+
+        piece = FORBIDDEN.sub(remove, piece)
+    if b"&" in piece:
+        lines, rows = Tally(piece), Tally(piece, b"</url>", 0)
+
+        def replace(found: re.Match[bytes]) -> bytes:
+            text, message = _reference(found)
+            if message:
+                notes.add(lines.at(found.start()), "syntax", message, rows.at(found.start()))
+            return text
+
+        piece = _AMPERSAND.sub(replace, piece)
+    return piece
+
+
+def _reference(found: re.Match[bytes]) -> tuple[bytes, str | None]:
+    written = found[0].decode()
+    if found["name"]:
+        from html.entities import html5
+
+        if characters := html5.get(written[1:]):
+            return _numbered(characters), f"Decoded “{written}”, which HTML knows and XML does not."
+    elif found["numbers"]:
+        numbers = [int(n[1:], 16) if n[0] in "xX" else int(n) for n in written[2:-1].split(";&#")]
+        if max(numbers) <= 0x10FFFF:
+            # Java and JavaScript programs write an emoji as two references, one for each UTF-16 half.
+            halves = "".join(map(chr, numbers))
+            joined = halves.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+            allowed = FORBIDDEN.sub(b"", joined.encode()).decode()
+            if allowed == halves and "X" not in written:
+                return found[0], None
+            verb = "Decoded" if allowed else "Removed"
+            return _numbered(allowed), f"{verb} “{written}”, which XML does not allow."
+    return found[0].replace(b"&", b"&amp;"), "Read a bare “&” as itself; XML needs “&amp;”."
+
+
+def _numbered(characters: str) -> bytes:
+    return "".join(f"&#{ord(character)};" for character in characters).encode()

@@ -1,0 +1,384 @@
+"""Repairs missing, doubled and unfinished tags, by what may stand where in a sitemap or feed.
+
+A piece goes in, and well-formed entries on the same lines come out. Container tags such as `urlset`
+span many pieces, so they are tracked in `Outline` and left out of the output.
+"""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+from ...base.errors import Unreadable
+from ...base.limits import MAX_ELEMENT_DEPTH
+from ...base.messages import excerpt
+from ..notes import Code, Notes
+from ..vocabulary import SITEMAP, Role
+from .tags import Tag, TagReader
+
+_BLANK = re.compile(r"(<!--\n*+-->)")
+_LEAVES = (Role.FIELD, Role.VALUE)
+# A bounded look ahead keeps the time linear.
+_LOOK_AHEAD = 100
+
+
+def too_deep() -> Unreadable:
+    return Unreadable("limit", f"Its elements are nested more than {MAX_ELEMENT_DEPTH} deep, the limit.")
+
+
+@dataclass
+class Outline:
+    """What is open around the entries; carried from one piece of a file to the next."""
+
+    entry: str
+    containers: list[str] = field(default_factory=list)
+    wrappers: Counter[str] = field(default_factory=Counter)
+    doubled: int = 0
+    outside_noted: bool = False
+
+
+@dataclass(slots=True)
+class _Open:
+    name: str
+    key: str
+    role: Role
+    index: int  # of its start tag in the output
+    start: int
+    implied: bool = False
+    has_loc: bool = False
+
+
+class PieceRepair:
+    def __init__(self, text: str, reader: TagReader, outline: Outline, notes: Notes) -> None:
+        self._text, self._reader, self._outline, self._notes = text, reader, outline, notes
+        self._tags = reader.scan(text)
+        self._out: list[str] = []
+        self._stack: list[_Open] = []
+        self._at = 0  # the tag in hand
+        self._pending = ""  # text since the last tag that was written
+        self._position, self._line = 0, 1
+        self._entries = 0
+
+    def run(self, last: bool) -> str:
+        position = 0
+        for at, tag in enumerate(self._tags):
+            self._at = at
+            self._pending += self._text[position : tag.start]
+            position = tag.end
+            if last and not tag.finished and not self._text[tag.end : tag.end + 1024].strip():
+                self._pending += self._text[tag.start : tag.end]
+            elif not self._is_text(tag):
+                self._take(tag)
+            else:
+                self._pending += self._text[tag.start : tag.end]
+        self._pending += self._text[position:]
+        if last:
+            self._finish()
+        else:
+            self._close_down_to(0, len(self._text))
+        self._flush(len(self._text))
+        return "".join(self._out)
+
+    def _note(self, position: int, message: str, code: Code = "syntax") -> None:
+        low, high = sorted((position, self._position))
+        self._line += self._text.count("\n", low, high) * (1 if position > self._position else -1)
+        self._position = position
+        self._notes.add(self._line, code, message, self._entries - 1 if self._entry() else None)
+
+    def _entry(self) -> _Open | None:
+        return next((element for element in self._stack if element.role is Role.ENTRY), None)
+
+    def _closes_ahead(self, key: str, *barriers: Role) -> bool:
+        for tag in self._tags[self._at + 1 : self._at + _LOOK_AHEAD]:
+            if tag.key == key:
+                return tag.closing
+            if tag.role in (Role.CONTAINER, Role.ENTRY) or tag.role in barriers:
+                break
+        return False
+
+    def _is_text(self, tag: Tag) -> bool:
+        """Whether this is a part of a value that only looks like a tag, as in `/products/<id>`."""
+        top = self._stack[-1] if self._stack else None
+        if not top or top.role not in _LEAVES or tag.key == top.key:
+            return False
+        if tag.role in (Role.CONTAINER, Role.ENTRY) or not self._closes_ahead(top.key, Role.FIELD):
+            return False
+        return tag.closing or not (tag.finished and (tag.empty or self._closes_ahead(tag.key, Role.FIELD)))
+
+    def _take(self, tag: Tag) -> None:
+        if not tag.finished:
+            self._note(tag.start, f"Finished the tag <{'/' * tag.closing}{tag.name}, which has no “>”.")
+        elif not tag.tidy:
+            self._note(tag.start, f"Read the mistyped tag {excerpt(self._text[tag.start : tag.end])}.")
+        if tag.role is Role.CONTAINER:
+            self._container(tag)
+        elif tag.closing:
+            self._end(tag)
+        else:
+            self._start(tag)
+
+    # Output
+
+    def _flush(self, position: int) -> None:
+        text, self._pending = self._pending, ""
+        if not text or (text.isspace() and text.isascii()):
+            self._out.append(text)
+            return
+        parts = _BLANK.split(text)
+        visible = "".join(parts[::2])
+        start = max(position - len(text.lstrip()), 0)
+        if not self._stack and not self._outline.containers:
+            if visible.strip():
+                self._outside(start, visible)
+            self._out.append("\n" * text.count("\n"))
+            return
+        if "<" in visible or "]]>" in visible:
+            self._note(start, f"Read a stray “<” or “]]>” as text in {excerpt(visible)}.")
+        parts[::2] = [part.replace("<", "&lt;").replace(">", "&gt;") for part in parts[::2]]
+        self._out.append("".join(parts))
+
+    def _outside(self, position: int, text: str) -> None:
+        if not self._outline.outside_noted:
+            self._note(position, f"Ignored text after the end of the document: {excerpt(text)}.")
+        self._outline.outside_noted = True
+
+    def _keep_lines(self, text: str) -> None:
+        if breaks := text.count("\n"):
+            self._out.append("<!--" + "\n" * breaks + "-->")
+
+    def _skip(self, tag: Tag) -> None:
+        self._flush(tag.start)
+        self._keep_lines(self._text[tag.start : tag.end])
+
+    def _start_tag(self, tag: Tag) -> tuple[str, str]:
+        if not tag.attributes and ":" not in tag.name:
+            return tag.name, ""
+        attributes, sound = self._reader.attributes(tag)
+        if not sound:
+            self._note(tag.start, f"Mended the quotes or attributes of <{tag.name}>.")
+        name, written, undeclared = self._reader.write(tag, attributes)
+        for prefix in undeclared:
+            self._note(tag.start, f"Read the prefix “{prefix}:”, which is never declared.", "prefix")
+        return name, written
+
+    def _push(self, element: _Open, rest: str = "") -> None:
+        if len(self._stack) >= MAX_ELEMENT_DEPTH - 2:
+            raise too_deep()
+        self._entries += element.role is Role.ENTRY
+        if element.key == "loc" and self._stack:
+            self._stack[-1].has_loc = True
+        element.index = len(self._out)
+        self._out.append(f"<{element.name}{rest}>")
+        self._stack.append(element)
+
+    def _pop(self, position: int) -> None:
+        self._flush(position)
+        self._out.append(f"</{self._stack.pop().name}>")
+
+    def _discard(self, element: _Open) -> None:
+        dropped = "".join(self._out[element.index :]) + self._pending
+        del self._out[element.index :], self._stack[self._stack.index(element) :]
+        self._pending = ""
+        self._entries -= 1
+        self._keep_lines(dropped)
+
+    def _close_down_to(self, depth: int, position: int) -> None:
+        while len(self._stack) > depth:
+            top = self._stack[-1]
+            if top.role is Role.ENTRY and top.index == len(self._out) - 1 and not self._pending.strip():
+                self._note(top.start, f"Ignored a doubled <{top.name}>.")
+                self._discard(top)
+                continue
+            if not self._entry():
+                # An element around many entries may be closed in a later piece.
+                self._outline.wrappers[top.key] += 1
+            elif not top.implied:
+                self._note(top.start, f"Added the missing </{top.name}>.")
+            if top.role in _LEAVES:
+                self._drop_broken_end_tag(top.name)
+            self._pop(position)
+
+    def _drop_broken_end_tag(self, name: str) -> None:
+        value = self._pending.rstrip()
+        for remnant in (f"/{name}>", "</>", "</", "<"):
+            if value.endswith(remnant):
+                self._pending = value.removesuffix(remnant) + self._pending[len(value) :]
+                return
+
+    # Tags
+
+    def _container(self, tag: Tag) -> None:
+        outline, entry = self._outline, self._entry()
+        if entry and not tag.closing and not entry.implied and (tag.attributes or self._stack[-1] != entry):
+            self._note(entry.start, "A document breaks off inside an entry, and another begins.", "cut")
+            self._discard(entry)
+        self._close_down_to(0, tag.start)
+        self._skip(tag)
+        follows_container = self._at > 0 and self._tags[self._at - 1].role is Role.CONTAINER
+        is_last = self._at == len(self._tags) - 1
+        slashless = is_last and not tag.attributes and not follows_container and self._entries > 0
+        if tag.closing or (slashless and not tag.empty and outline.containers):
+            self._end_container(tag)
+            return
+        self._start_tag(tag)
+        if not outline.containers:
+            self._note(tag.start, f"Read on into a second document, <{tag.name}>.")
+        if not tag.empty:
+            outline.doubled += bool(outline.containers) and (follows_container or self._at == 0)
+            outline.containers.append(tag.name)
+            outline.outside_noted = False
+        if tag.key in SITEMAP.containers:
+            outline.entry = "url" if tag.key == "urlset" else "sitemap"
+        if len(outline.containers) > MAX_ELEMENT_DEPTH:
+            raise too_deep()
+
+    def _end_container(self, tag: Tag) -> None:
+        containers = self._outline.containers
+        if not containers:
+            self._note(tag.start, f"Ignored </{tag.name}>, which closes nothing.")
+            return
+        if tag.name in containers:
+            while containers[-1] != tag.name:
+                self._note(tag.start, f"Added the missing </{containers.pop()}>.")
+        if (name := containers.pop()) != tag.name or not tag.closing:
+            self._note(tag.start, f"Read <{'/' * tag.closing}{tag.name}> as </{name}>.")
+
+    def _start(self, tag: Tag) -> None:
+        top = self._stack[-1] if self._stack else None
+        if top and top.role in _LEAVES:
+            if top.key == tag.key and self._repeats_leaf(tag, top):
+                return
+            if top.key == tag.key or not self._closes_ahead(top.key, Role.FIELD):
+                self._close_down_to(len(self._stack) - 1, tag.start)
+        role = self._make_room(tag)
+        if not self._stack and not self._outline.containers:
+            if role is not Role.ENTRY:
+                self._pending += self._text[tag.start : tag.end]
+                return
+            self._flush(tag.start)
+            self._note(tag.start, f"Read a <{tag.name}> that stands outside the document's root.")
+        self._flush(tag.start)
+        name, attributes = self._start_tag(tag)
+        breaks = "\n" * self._text.count("\n", tag.start, tag.end)
+        self._push(_Open(name, tag.key, role, 0, tag.start), attributes + breaks)
+        if tag.empty:
+            self._pop(tag.end)
+
+    def _repeats_leaf(self, tag: Tag, top: _Open) -> bool:
+        """`<loc><loc>` is a doubled tag, and the second one in `<loc>…<loc>` lacks its slash."""
+        following = self._tags[self._at + 1].start if self._at + 1 < len(self._tags) else len(self._text)
+        if tag.attributes.strip():
+            return False
+        if not self._pending.strip():
+            self._note(tag.start, f"Ignored a doubled <{tag.name}>.")
+        elif not self._text[tag.end : following].strip():
+            self._note(tag.start, f"Read <{tag.name}> as </{top.name}>.")
+            self._pop(tag.start)
+        else:
+            return False
+        self._skip(tag)
+        return True
+
+    def _make_room(self, tag: Tag) -> Role:
+        """Close what cannot hold the tag, open the entry that it lacks, and say what it is here."""
+        entry = self._entry()
+        if tag.role is Role.ENTRY:
+            if entry and self._stack[-1] is not entry and self._closes_ahead(tag.key, *_LEAVES, Role.ITEM):
+                return Role.OTHER
+            self._close_down_to(0, tag.start)
+        elif tag.role in (Role.FIELD, Role.ITEM):
+            if entry and entry.implied and entry.has_loc and tag.key == "loc" and self._stack[-1] is entry:
+                self._close_down_to(0, tag.start)
+                entry = None
+            while entry and self._stack[-1] is not entry:
+                top = self._stack[-1]
+                if top.key != tag.key and self._closes_ahead(top.key):
+                    break
+                self._close_down_to(len(self._stack) - 1, tag.start)
+            if not entry and self._lacks_entry(tag):
+                self._imply_entry(tag)
+        return tag.role
+
+    def _lacks_entry(self, tag: Tag) -> bool:
+        if self._stack and self._closes_ahead(self._stack[-1].key) and self._stack[-1].role is Role.ITEM:
+            return False
+        if self._reader.grammar is SITEMAP and tag.role is Role.FIELD:
+            return True
+        # A feed has a link and a title of its own, so only an entry's end tag shows that an entry began.
+        for ahead in self._tags[self._at + 1 : self._at + _LOOK_AHEAD]:
+            if ahead.role in (Role.ENTRY, Role.CONTAINER):
+                return ahead.closing and ahead.role is Role.ENTRY
+            if tag.role is Role.FIELD and ahead.key == tag.key and not ahead.closing:
+                break
+        return False
+
+    def _imply_entry(self, tag: Tag) -> None:
+        name = self._outline.entry
+        self._close_down_to(0, tag.start)
+        self._flush(tag.start)
+        self._push(_Open(name, name, Role.ENTRY, 0, tag.start, implied=True))
+        self._note(tag.start, f"Added the missing <{name}>.")
+
+    def _end(self, tag: Tag) -> None:
+        stack = self._stack
+        depth = next((d for d in reversed(range(len(stack))) if stack[d].key == tag.key), None)
+        if depth is None and tag.role is Role.ENTRY and (entry := self._entry()):
+            depth = stack.index(entry)
+        top = stack[-1] if stack else None
+        only_text = top and top.index == len(self._out) - 1 and self._pending.strip()
+        if depth is None and top and only_text and top.role is not Role.ENTRY:
+            if top.role is Role.OTHER and tag.role is Role.FIELD:
+                self._note(top.start, f"Read <{top.name}> as <{tag.key}>.")
+                self._out[top.index] = f"<{tag.key}" + "\n" * self._out[top.index].count("\n") + ">"
+                top.name = tag.key
+            if top.role is not Role.ITEM:
+                depth = len(stack) - 1
+        if depth is None:
+            self._stray_end(tag)
+            return
+        self._close_down_to(depth + 1, tag.start)
+        if stack[-1].name != tag.name and not stack[-1].implied:
+            self._note(tag.start, f"Read </{tag.name}> as </{stack[-1].name}>.")
+        self._pop(tag.start)
+        self._skip(tag)
+
+    def _stray_end(self, tag: Tag) -> None:
+        if tag.role in _LEAVES and self._pending.strip():
+            value, self._pending = self._pending, ""
+            # What is left of a start tag that lost its “<” is no part of the value.
+            before, remnant, after = value.partition(f"{tag.name}>")
+            if remnant:
+                self._keep_lines(before)
+                value = after
+            if not self._entry():
+                self._imply_entry(tag)
+            self._push(_Open(self._reader.write(tag, {})[0], tag.key, tag.role, 0, tag.start))
+            self._note(tag.start, f"Added the missing <{tag.name}>.")
+            self._pending = value
+            self._pop(tag.start)
+        elif self._outline.wrappers[tag.key]:
+            self._outline.wrappers[tag.key] -= 1
+        elif not self._stack and not self._outline.containers:
+            self._pending += self._text[tag.start : tag.end]
+            return
+        else:
+            self._note(tag.start, f"Ignored </{tag.name}>, which closes nothing.")
+        self._skip(tag)
+
+    def _finish(self) -> None:
+        outline, end = self._outline, len(self._text.rstrip())
+        entry = self._entry()
+        if entry and (self._stack[-1] is not entry or outline.containers or not entry.implied):
+            self._note(end, "The file ends in the middle of an entry, which was left out.", "cut")
+            self._discard(entry)
+        elif outline.containers:
+            name = outline.containers[-1]
+            closed_one = bool(self._tags) and self._tags[-1].role is Role.CONTAINER and self._tags[-1].closing
+            if closed_one and self._tags[-1].name == name and len(outline.containers) <= outline.doubled:
+                self._note(end, f"Ignored a doubled <{name}>.")
+            else:
+                self._note(end, f"The file ends without </{name}>, so entries may be missing.", "cut")
+            self._keep_lines(self._pending)
+            self._pending = ""
+        elif unclosed := +outline.wrappers:
+            self._note(end, f"Added the missing </{next(iter(unclosed))}>.")
+        self._close_down_to(0, end)

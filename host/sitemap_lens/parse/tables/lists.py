@@ -1,0 +1,67 @@
+"""Files of plain lines: a list of addresses, and robots.txt."""
+
+import io
+import re
+from collections.abc import Iterator
+
+from ...base.messages import excerpt
+from ..notes import Notes, Tally
+from ..repair.characters import FORBIDDEN
+from ..rows import Batch, Child
+from .records import ABSOLUTE, PARTIAL, Record
+
+_DECORATION = re.compile(r"""(?:[-*•·]\s+|\d+[.)]?[\s,;]+|[\t,;]+)?(["'“‘<]?)(?=https?://)""", re.I)
+_CLOSERS = {'"': '"', "'": "'", "“": "”", "‘": "’", "<": ">"}
+_AFTER_ADDRESS = re.compile(r"\t|[ ,;](?=\d{4}-\d\d-\d\d(?![^ T,;]))| #")
+_NEXT_ADDRESS = re.compile(r"[,;]?\s(?=https?://)", re.I)
+_ROBOTS = re.compile(rb"^[ \t]*(?:user-agent|sitemap)[ \t]*:", re.I | re.M)
+_SITEMAP_LINE = re.compile(r"[\s\ufeff]*site-?maps?\s*:\s*([^#\s](?:[^#]*[^#\s])?)", re.I)
+
+
+def without_controls(text: bytes, notes: Notes) -> bytes:
+    lines = Tally(text)
+
+    def remove(found: re.Match[bytes]) -> bytes:
+        notes.add(lines.at(found.start()), "line", "Removed a control character.")
+        return b""
+
+    return FORBIDDEN.sub(remove, text)
+
+
+def _lines(text: bytes) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(io.BytesIO(text), 1):
+        if stripped := line.decode(errors="replace").strip().lstrip("\ufeff"):
+            yield number, stripped
+
+
+def looks_like_robots(text: bytes) -> bool:
+    return bool(_ROBOTS.search(text, 0, 65536)) and not re.search(rb"^https?://", text[:65536], re.M)
+
+
+def read_robots(text: bytes) -> Batch:
+    found = ((number, _SITEMAP_LINE.match(line)) for number, line in _lines(text))
+    return Batch(children=[Child(match[1], "", number) for number, match in found if match])
+
+
+def read_list(text: bytes, notes: Notes) -> Iterator[Record]:
+    # Without one full address, “index.html” or “/usr/bin” is more likely a server's message.
+    partial_counts = b"://" in text or all(PARTIAL.match(line) and "/" in line for _, line in _lines(text))
+    for number, line in _lines(text):
+        addresses = _addresses(line, partial_counts)
+        if not addresses:
+            notes.add(number, "line", f"Ignored a line that is not an address: {excerpt(line)}.")
+        elif addresses != [line]:
+            notes.add(number, "line", f"Took only the addresses from the line {excerpt(line)}.")
+        for address in addresses:
+            yield Record(number, [address])
+
+
+def _addresses(line: str, partial_counts: bool) -> list[str]:
+    decoration = _DECORATION.match(line)
+    if decoration:
+        line = line[decoration.end() :]
+        if closer := _CLOSERS.get(decoration[1]):
+            line = line.partition(closer)[0] if closer != "'" else line.removesuffix(closer)
+    elif not ABSOLUTE.match(line):
+        return [line] if partial_counts and PARTIAL.match(line) else []
+    return [_AFTER_ADDRESS.split(part, 1)[0].strip() for part in _NEXT_ADDRESS.split(line)]

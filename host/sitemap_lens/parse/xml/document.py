@@ -1,0 +1,218 @@
+"""Cuts an XML document between entries, and reads each piece by the quickest path that fits it.
+
+Pieces parse side by side, keep memory small, and confine a repair to the damaged part.
+"""
+
+import os
+import re
+import threading
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import NamedTuple
+
+from lxml import etree
+
+from ...base.errors import Unreadable
+from ...base.messages import excerpt
+from ..notes import Notes, Tally
+from ..repair.characters import mend_characters
+from ..repair.structure import Outline, PieceRepair
+from ..repair.tags import TagReader
+from ..rows import Batch
+from ..sniff import Root
+from ..vocabulary import FEED, SITEMAP
+from .entries import Element, Entry, entries, read_any
+from .feeds import feed_entries, read_feed
+from .flat import read_flat
+from .transform import read_usual
+
+PIECE_BYTES = 128 * 1024
+_MAX_REPAIR_BYTES = 64 * 1024 * 1024
+_MAX_REPAIR_MARKS = 1_000_000
+_THREADS = min(os.cpu_count() or 1, 8)
+_ENTRY_NAMES = {"urlset": "url", "sitemapindex": "sitemap", "feed": "entry"}
+_ROOT_TAG = re.compile(rb"""<(?:=\s*+"[^"<]*+"|=\s*+'[^'<]*+'|[^<>])*+>?""")
+_NOTHING = re.compile(rb"(?:[ \t\r\n]++|<!--\n*+-->)*+")
+
+_pool = ThreadPoolExecutor(_THREADS, thread_name_prefix="parse")
+_local = threading.local()
+
+
+class Piece(NamedTuple):
+    start: int
+    end: int
+    last: bool = False
+
+
+def strict_parser(*, huge: bool = False, comments: bool = False) -> "etree.XMLParser[Element]":
+    """Never `recover`: it turns `?a=1&b=2` into `?a=1=2`, and says nothing."""
+    return etree.XMLParser(
+        encoding="utf-8",
+        resolve_entities=False,
+        no_network=True,
+        load_dtd=False,
+        collect_ids=False,
+        remove_comments=not comments,
+        remove_pis=not comments,
+        huge_tree=huge,
+    )
+
+
+class Document:
+    """The flattened text of a sitemap or feed, from its root on."""
+
+    def __init__(self, text: bytes, root: Root, notes: Notes) -> None:
+        self.text, self.root = text, root
+        self.lines = Tally(text)
+        self.line = self.lines.at(root.start)
+        self.is_feed = root.name not in SITEMAP.containers
+        self.entry = _ENTRY_NAMES.get(root.name, "item")
+        self.namespace = ""
+        self.root_tag = (root.name, "")  # its name and its attributes, well-formed
+        self.tags = TagReader(FEED if self.is_feed else SITEMAP, root.prefix)
+        self._outline = Outline(self.entry)
+        self._body = root.start
+        if root.missing:
+            notes.add(self.line, "syntax", f"Added the missing <{root.name}> around the entries.")
+        else:
+            self._open(notes)
+        if not _NOTHING.fullmatch(text, 0, root.start):
+            before = text[: min(root.start, 1024)].decode(errors="replace")
+            line = before.count("\n", 0, len(before) - len(before.lstrip())) + 1
+            notes.add(line, "syntax", f"Ignored text before the document: {excerpt(before)}.")
+        self._start = self._wrapper()
+
+    def _open(self, notes: Notes) -> None:
+        found = _ROOT_TAG.match(self.text, self.root.start)
+        self._body = found.end() if found else self.root.start
+        if not self.text.endswith(b">", 0, self._body) and self._body == len(self.text):
+            raise Unreadable("empty", "It ends before its first element, so it is empty or was cut short.")
+        own = Notes()
+        written = mend_characters(self.text[self.root.start : self._body], own).decode(errors="replace")
+        self._outline.containers.append("")
+        PieceRepair(written, self.tags, self._outline, own).run(last=False)
+        del self._outline.containers[0]
+        self._outline.doubled = 0
+        notes.extend(own, self.line, None)
+        for tag in self.tags.scan(written)[:1]:
+            declared = f"xmlns:{self.root.prefix}" if self.root.prefix else "xmlns"
+            attributes = self.tags.attributes(tag)[0]
+            self.namespace = attributes.get(declared, "")
+            self.root_tag = self.tags.write(tag, attributes)[:2]
+
+    def _wrapper(self) -> bytes:
+        # No default namespace, so that the usual names read alike in every file.
+        return f"<piece{self.tags.declarations()}>".encode()
+
+    def pieces(self) -> Iterator[Piece]:
+        text, position = self.text, self._body
+        name = re.escape(f"{self.root.prefix}:{self.entry}".lstrip(":").encode())
+        between = re.compile(rb"</%b\s*>\s*+(?=<%b[\s>])" % (name, name), re.I)
+        before = re.compile(rb"(?=<%b[\s>])" % name, re.I)
+        while position + PIECE_BYTES < len(text):
+            target = position + PIECE_BYTES
+            cut = between.search(text, target, target + 4 * PIECE_BYTES)
+            if not cut and target + 4 * PIECE_BYTES < len(text):
+                cut = before.search(text, target)
+            if not cut:
+                break
+            yield Piece(position, cut.end())
+            position = cut.end()
+        closing = text.rfind(b"</", position)
+        ending = re.compile(rb"</(?:[\w.-]+:)?%b\s*>" % self.root.name.encode(), re.I)
+        if (
+            closing > position
+            and (end := ending.match(text, closing))
+            and _NOTHING.fullmatch(text, end.end())
+        ):
+            yield Piece(position, closing)
+            position = closing
+        yield Piece(position, len(text), last=True)
+
+    def batches(self) -> Iterator[tuple[Piece, Batch]]:
+        """Each piece's rows and notes, in order. The notes count lines and rows from the piece's start."""
+        waiting: deque[tuple[Piece, Batch | Future[Batch | None] | None]] = deque()
+        alone = len(self.text) < 2 * PIECE_BYTES
+        for piece in self.pieces():
+            text = self.text[piece.start : piece.end]
+            if piece.last:
+                waiting.append((piece, None))
+            else:
+                quick = self.read_flat(text)
+                waiting.append(
+                    (piece, quick or (self._read(text) if alone else _pool.submit(self._read, text)))
+                )
+            while waiting and (piece.last or len(waiting) > 4 * _THREADS):
+                first, result = waiting.popleft()
+                batch = result.result() if isinstance(result, Future) else result
+                yield first, batch or self._read_damaged(first)
+
+    def read_flat(self, text: bytes) -> Batch | None:
+        return read_flat(text, self.tags.namespaces) if self.entry == "url" else None
+
+    def _parse(self, text: bytes) -> Element | None:
+        if not hasattr(_local, "parser"):
+            _local.parser = strict_parser()
+        # libxml2 refuses a text node over 10 MB unless told that the tree is huge.
+        parser = strict_parser(huge=True) if len(text) > 9_000_000 else _local.parser
+        try:
+            return etree.fromstring(b"".join((self._start, text, b"</piece>")), parser)
+        except etree.XMLSyntaxError:
+            return None
+
+    def _read(self, text: bytes) -> Batch | None:
+        root = self._parse(text)
+        if root is None:
+            return None
+        if self.is_feed:
+            return read_feed(root)
+        return (read_usual(text, root) if self.entry == "url" else None) or read_any(root, self.entry)
+
+    def _read_damaged(self, piece: Piece) -> Batch:
+        notes = Notes()
+        text = self._mend_characters(piece, notes)
+        batch = None if piece.last else self.read_flat(text) or self._read(text)
+        if batch is None:
+            text = self._mend_tags(text, piece, notes)
+            batch = self.read_flat(text) or self._read(text)
+        if batch is None:
+            line = self.lines.at(piece.start)
+            raise Unreadable("malformed", f"The XML from line {line:,} on is damaged beyond repair.")
+        # A repair knows its entry, which is its row only where every entry gave exactly one.
+        aligned = batch.rows == text.count(b"</url>") and not batch.notes.items
+        for line, code, message, row in notes.items:
+            batch.notes.add(line, code, message, row if aligned and (row or 0) < batch.rows else None)
+        batch.notes.unlisted += notes.unlisted
+        return batch
+
+    def _mend_characters(self, piece: Piece, notes: Notes) -> bytes:
+        text = self.text[piece.start : piece.end]
+        if len(text) > _MAX_REPAIR_BYTES or text.count(b"<") + text.count(b"&") > _MAX_REPAIR_MARKS:
+            raise Unreadable(
+                "limit",
+                f"From line {self.lines.at(piece.start):,} on it is damaged or nested too deep, and passes "
+                f"the limit for one repair ({_MAX_REPAIR_BYTES >> 20} MB or {_MAX_REPAIR_MARKS:,} tags).",
+            )
+        return mend_characters(text.decode(errors="ignore").encode(), notes)
+
+    def _mend_tags(self, text: bytes, piece: Piece, notes: Notes) -> bytes:
+        mended = PieceRepair(text.decode(), self.tags, self._outline, notes).run(piece.last)
+        self._start = self._wrapper()
+        return mended.encode()
+
+    def mended(self, piece: Piece) -> tuple[bytes, Element | None]:
+        """A piece as well-formed text on its original lines, and its tree."""
+        text = self.text[piece.start : piece.end]
+        if not piece.last and (root := self._parse(text)) is not None:
+            return text, root
+        text = self._mend_characters(piece, Notes())
+        if piece.last or (root := self._parse(text)) is None:
+            text = self._mend_tags(text, piece, Notes())
+            root = self._parse(text)
+        return text, root
+
+    def entries(self, piece: Piece) -> Iterator[Entry]:
+        root = self.mended(piece)[1]
+        if root is not None:
+            yield from feed_entries(root) if self.is_feed else entries(root, self.entry)

@@ -1,0 +1,66 @@
+"""Entities that a DOCTYPE declares: short text is expanded, and everything else is refused."""
+
+import re
+
+from ...base.errors import Unreadable
+
+_DECLARED = re.compile(rb"""<!--.*?-->|<!ENTITY\s+(%\s+)?([^\s>]+)\s+(?:"([^"]*)"|'([^']*)')?""", re.S)
+_REFERENCE = re.compile(rb"&([A-Za-z_][\w.-]*+);")
+_BUILT_IN = (b"amp", b"lt", b"gt", b"quot", b"apos")
+_MAX_VALUE = 4096
+_MAX_TOTAL = 16 * 1024 * 1024
+_MAX_NESTING = 8
+
+
+def _expansion() -> Unreadable:
+    return Unreadable(
+        "limit",
+        "Its DOCTYPE declares entities that pass the limit on entity expansion "
+        f"({_MAX_VALUE:,} bytes each, {_MAX_TOTAL >> 20} MB in all). A sitemap needs no DOCTYPE: remove it.",
+    )
+
+
+class Entities:
+    def __init__(self) -> None:
+        self._written: dict[bytes, bytes] = {}
+        self._values: dict[bytes, bytes] = {}
+        self._total = 0
+
+    def __bool__(self) -> bool:
+        return bool(self._written)
+
+    def declare(self, subset: bytes) -> None:
+        for parameter, name, double, single in (found.groups() for found in _DECLARED.finditer(subset)):
+            if name is None or name in _BUILT_IN:
+                continue
+            value = single if double is None else double
+            if parameter or value is None:
+                raise Unreadable(
+                    "limit",
+                    "Its DOCTYPE declares an external entity or a parameter entity. Those can read other "
+                    "files and are never loaded. A sitemap needs no DOCTYPE: remove it.",
+                )
+            one_line = value.replace(b"\r", b"").replace(b"\n", b"&#10;")
+            self._written.setdefault(name, one_line)
+
+    @staticmethod
+    def refuse_if_declared(text: bytes) -> None:
+        """For a DOCTYPE too long or too broken to read: its entities would stay in the addresses."""
+        if b"<!ENTITY" in text:
+            raise _expansion()
+
+    def expand(self, text: bytes, depth: int = 0) -> bytes:
+        def replace(reference: re.Match[bytes]) -> bytes:
+            name = reference[1]
+            if name not in self._written:
+                return reference[0]
+            if name not in self._values:
+                if depth > _MAX_NESTING:
+                    raise _expansion()
+                self._values[name] = self.expand(self._written[name], depth + 1)
+            self._total += len(self._values[name])
+            if len(self._values[name]) > _MAX_VALUE or self._total > _MAX_TOTAL:
+                raise _expansion()
+            return self._values[name]
+
+        return _REFERENCE.sub(replace, text)

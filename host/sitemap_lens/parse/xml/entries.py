@@ -1,0 +1,215 @@
+"""The general path: reads a parsed piece of a sitemap, whatever its spelling, order and nesting."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from lxml import etree
+
+from ...base.messages import excerpt
+from ..notes import Code, Notes
+from ..rows import Batch, BatchWriter, Child
+from ..vocabulary import FIELDS, ITEMS, SITEMAP, is_own, split_tag
+from .nesting import lift, strays
+
+Element = etree._Element
+_EMPTY: dict[str, Code] = {
+    "lastmod": "empty-lastmod",
+    "changefreq": "empty-changefreq",
+    "priority": "empty-priority",
+}
+_LISTS = frozenset({"tag", "price", "content_segment_loc", "id"})
+
+
+@dataclass(slots=True)
+class Entry:
+    """One address and the elements that belong to it."""
+
+    name: str
+    element: Element
+    loc: str = ""
+    fields: dict[str, Element] = field(default_factory=dict)
+    items: dict[str, list[Element]] = field(default_factory=dict)
+    remarks: list[tuple[Element, Code, str]] = field(default_factory=list)
+
+
+def line_of(element: Element) -> int:
+    return element.sourceline or 1
+
+
+def name_of(element: Element) -> str:
+    return split_tag(str(element.tag))[1]
+
+
+def text_of(element: Element | None) -> str:
+    if element is None:
+        return ""
+    return ("".join(element.itertext()) if len(element) else element.text or "").strip()
+
+
+def attribute(element: Element, name: str) -> str:
+    value = element.get(name)
+    if value is None:
+        value = next((v for key, v in element.items() if split_tag(key)[1] == name), "")
+    return value.strip()
+
+
+def image_loc(image: Element) -> str:
+    return text_of(next((child for child in image if name_of(child) == "loc"), None if len(image) else image))
+
+
+def entries(parent: Element, usual: str) -> Iterator[Entry]:
+    """Every entry below `parent`, in document order. `usual` names those whose own tags are missing."""
+    loose: list[Element] = []
+    for element in parent:
+        namespace, name = split_tag(str(element.tag))
+        if (name in FIELDS and is_own(namespace, "")) or (loose and name in ITEMS):
+            loose.append(element)
+            continue
+        yield from _loose(loose, usual)
+        loose = []
+        if name in SITEMAP.entries:
+            yield from _split(name, element, element, namespace)
+        elif name in ITEMS:
+            for lifted in lift(element, ""):
+                yield from _split(name_of(lifted), lifted, lifted, "")
+        elif len(element):
+            yield from entries(element, "sitemap" if name == "sitemapindex" else usual)
+    yield from _loose(loose, usual)
+
+
+def _loose(elements: list[Element], usual: str) -> Iterator[Entry]:
+    for entry in _split(usual, elements[0], elements, "") if elements else ():
+        if entry.loc:
+            message = f"Added the missing <{usual}> around a <loc>."
+            kept = [remark for remark in entry.remarks if remark[1] != "repeated"]
+            entry.remarks = [(entry.fields["loc"], "syntax", message), *kept]
+            yield entry
+
+
+def _split(name: str, element: Element, children: Iterable[Element], own: str) -> Iterator[Entry]:
+    """An entry, and one more for each further `loc` or entry inside it."""
+    entry = Entry(name, element)
+    inner: list[Entry] = []
+    ahead = list(children)[::-1]
+    while ahead:
+        child = ahead.pop()
+        namespace, key = split_tag(str(child.tag))
+        if len(child) and (lifted := lift(child, own)):
+            ahead += reversed(lifted)
+            entry.remarks.append((lifted[0], "syntax", f"Moved <{name_of(lifted[0])}> out of <{key}>."))
+        if key in FIELDS and is_own(namespace, own):
+            if key in entry.fields:
+                if key == "loc" and entry.loc and text_of(child):
+                    yield entry
+                    entry = Entry(name, child)
+                entry.remarks.append((child, "repeated", f"The entry has more than one <{key}>."))
+                if text_of(entry.fields.get(key)):
+                    continue
+            entry.fields[key] = child
+            if len(child):
+                _drop_markup(child, entry)
+            if key == "loc":
+                entry.loc = text_of(child)
+        elif key in ITEMS:
+            if key != "link" or attribute(child, "hreflang"):
+                entry.items.setdefault(key, []).append(child)
+        elif key == "loc" and "image" in namespace:
+            entry.items.setdefault("image", []).append(child)
+        elif key in SITEMAP.entries and len(child):
+            inner.extend(_split(key, child, child, namespace))
+        elif key in SITEMAP.containers:
+            inner.extend(entries(child, name))
+    if inner:
+        inner[0].remarks.append((inner[0].element, "syntax", f"Read an entry inside another <{name}>."))
+    if entry.loc or not inner:
+        yield entry
+    yield from inner
+
+
+def _drop_markup(value: Element, entry: Entry) -> None:
+    if name_of(value[-1]) == "br":
+        # PHP prints its warnings between <br /> tags, wherever it happens to be.
+        message = f"Ignored a server's message inside <{name_of(value)}>."
+        text = (value.text or "").strip() + (value[-1].tail or "").strip()
+    else:
+        message = f"Read only the text of <{name_of(value[0])}> inside <{name_of(value)}>."
+        text = text_of(value)
+    entry.remarks.append((value, "syntax", message))
+    del value[:]
+    value.text = text
+
+
+def read_any(root: Element, usual: str) -> Batch:
+    writer = BatchWriter()
+    batch = writer.batch
+    for line, address in strays(root):
+        batch.notes.add(line, "stray", f"The address {excerpt(address)} is in no <loc>, so it is no row.")
+    for entry in entries(root, usual):
+        is_page = entry.name == "url"
+        row = batch.rows if is_page and entry.loc else None
+        for element, code, message in entry.remarks:
+            batch.notes.add(line_of(element), code, message, row)
+        if not entry.loc:
+            held = text_of(entry.element)
+            message = f"The <{entry.name}> entry has no address in a <loc>"
+            ending = f"; it holds {excerpt(held)}." if held else "."
+            batch.notes.add(line_of(entry.element), "no-loc", message + ending)
+            continue
+        if entry.name != usual:
+            where = "an index" if is_page else "a list of pages"
+            batch.notes.add(line_of(entry.element), "syntax", f"Read a <{entry.name}> inside {where}.", row)
+        values = [text_of(entry.fields.get(name)) for name in FIELDS[1:]]
+        for name, value in zip(FIELDS[1:], values, strict=True):
+            if not value and name in entry.fields:
+                batch.notes.add(line_of(entry.fields[name]), _EMPTY[name], f"<{name}> is empty.", row)
+        if not is_page:
+            loc = entry.fields["loc"]
+            lines = line_of(loc), line_of(entry.fields.get("lastmod", loc))
+            batch.children.append(Child(entry.loc, values[0], *lines))
+        elif not entry.items:
+            writer.add(entry.loc, *values)
+        else:
+            items, news = entry.items, entry.items.get("news")
+            writer.add(
+                entry.loc,
+                *values,
+                images=list(_images(items.get("image", []), batch.notes, batch.rows)),
+                alternates=[(attribute(e, "hreflang"), attribute(e, "href")) for e in items.get("link", [])],
+                videos=[_details(video) for video in items.get("video", [])],
+                news=_details(news[0]) if news else None,
+            )
+    return writer.finish()
+
+
+def _local_name(name: object) -> str:
+    return str(name).rpartition("}")[2].lower()
+
+
+def _images(images: list[Element], notes: Notes, row: int) -> Iterator[list[str]]:
+    for image in images:
+        parts = [image_loc(image)]
+        for child in image:
+            if name_of(child) != "loc":
+                parts += (_local_name(child.tag), text_of(child))
+        if parts[0]:
+            yield parts
+        else:
+            notes.add(line_of(image), "no-image-loc", "An image has no address in an <image:loc>.", row)
+
+
+def _details(item: Element) -> dict[str, object]:
+    """A video or news element as flat names: `title`, `player_loc_autoplay`, `publication_name`."""
+    found: dict[str, list[str]] = {}
+
+    def collect(parent: Element, prefix: str) -> None:
+        for child in parent:
+            name = prefix + _local_name(child.tag)
+            if len(child) and not (child.text or "").strip() and name not in ("title", "description"):
+                collect(child, name + "_")
+            else:
+                found.setdefault(name, []).append(text_of(child))
+            for key, value in child.items():
+                found.setdefault(f"{name}_{_local_name(key)}", []).append(value)
+
+    collect(item, "")
+    return {name: values if name in _LISTS or values[1:] else values[0] for name, values in found.items()}

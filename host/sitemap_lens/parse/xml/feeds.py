@@ -1,0 +1,47 @@
+"""RSS and Atom: each item's link is a row, and its date is the row's lastmod."""
+
+from collections.abc import Iterator
+
+from ..rows import Batch, BatchWriter
+from ..vocabulary import FEED
+from .entries import Element, Entry, attribute, line_of, name_of, text_of
+
+_DATES = ("lastmod", "updated", "modified", "pubdate", "date", "published", "issued")
+
+
+def feed_entries(parent: Element) -> Iterator[Entry]:
+    for element in parent:
+        if name_of(element) in FEED.entries:
+            yield _entry(element)
+        if len(element):
+            yield from feed_entries(element)
+
+
+def _entry(element: Element) -> Entry:
+    named: dict[str, list[Element]] = {}
+    for child in element:
+        named.setdefault(name_of(child), []).append(child)
+    links = named.get("link", [])
+    candidates = [(link, text_of(link)) for link in links]
+    candidates += [(a, attribute(a, "href")) for a in links if attribute(a, "rel") in ("", "alternate")]
+    for guid in named.get("guid", []):
+        if attribute(guid, "ispermalink").lower() != "false" and text_of(guid).startswith("http"):
+            candidates.append((guid, text_of(guid)))
+    entry = Entry("url", element)
+    entry.fields["loc"], entry.loc = next(((e, loc) for e, loc in candidates if loc), (element, ""))
+    if dates := [date for name in _DATES for date in named.get(name, []) if text_of(date)]:
+        entry.fields["lastmod"] = dates[0]
+    entry.fields.update((name, named[name][0]) for name in ("changefreq", "priority") if name in named)
+    return entry
+
+
+def read_feed(root: Element) -> Batch:
+    writer = BatchWriter()
+    for entry in feed_entries(root):
+        if entry.loc:
+            writer.add(
+                entry.loc, *(text_of(entry.fields.get(n)) for n in ("lastmod", "changefreq", "priority"))
+            )
+        else:
+            writer.batch.notes.add(line_of(entry.element), "no-loc", "The feed's item has no link.")
+    return writer.finish()

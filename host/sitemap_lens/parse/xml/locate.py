@@ -1,0 +1,58 @@
+"""Finds the line of a row's element, on demand, so that loading pays nothing for line numbers."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, groupby
+
+from .. import sniff
+from ..notes import Notes, Tally
+from ..vocabulary import FIELDS
+from .document import Document
+from .entries import Element, Entry, image_loc, line_of, name_of
+from .sections import flatten
+
+_TAGS = {name: f"<{name}>".encode() for name in FIELDS}
+
+
+def open_document(text: bytes) -> Document | None:
+    flattened = flatten(text, Notes())
+    root = sniff.find_root(flattened)
+    return Document(flattened, root, Notes()) if root else None
+
+
+def locate(text: bytes, piece_rows: list[int], places: Iterable[tuple[int, str]]) -> Iterator[int]:
+    """The line of each (row, place) of an XML file, given in row order.
+
+    A place is a field (`lastmod`), an item by number (`link 2`), or an item's child (`video 0 rating`).
+    """
+    document = open_document(text)
+    if document is None:
+        yield from (1 for _ in places)
+        return
+    pieces = list(document.pieces())
+    firsts = [0, *accumulate(piece_rows)]
+    for index, group in groupby(places, lambda wanted: bisect_right(firsts, wanted[0]) - 1):
+        piece, own = pieces[index], [(row - firsts[index], place) for row, place in group]
+        line, written = document.lines.at(piece.start), document.text[piece.start : piece.end]
+        if all(place in FIELDS for _, place in own) and document.read_flat(written):
+            # Every entry is plain, so its tags can simply be searched for.
+            starts, lines = (
+                [found.start() for found in re.finditer(b"<url>", written)],
+                Tally(written, start=line),
+            )
+            yield from (lines.at(written.find(_TAGS[place], starts[row])) for row, place in own)
+            continue
+        rows = [entry for entry in document.entries(piece) if entry.loc and entry.name == "url"]
+        yield from (line + line_of(_element(rows[min(row, len(rows) - 1)], place)) - 1 for row, place in own)
+
+
+def _element(entry: Entry, place: str) -> Element:
+    if place in entry.fields:
+        return entry.fields[place]
+    name, number, child, *_ = [*place.split(), "", ""]
+    items = [item for item in entry.items.get(name, []) if name != "image" or image_loc(item)]
+    if not number or int(number) >= len(items):
+        return entry.fields["loc"]
+    item = items[int(number)]
+    return next((element for element in item.iter() if name_of(element) == child.replace("_", "")), item)

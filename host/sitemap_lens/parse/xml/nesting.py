@@ -1,0 +1,84 @@
+"""Finds what a well-formed file holds in the wrong element, where it would be lost or glued to a value."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from lxml import etree
+
+from ..vocabulary import FIELDS, ITEMS, SITEMAP, is_own, split_tag
+
+_ADDRESS = re.compile(r"https?://[^\s<>]+", re.I)
+_LOOSE_TEXTS = "descendant::text()[not(../ancestor::url or ../parent::sitemap)][contains(., '://')]"
+
+
+def _is_field(element: etree._Element, own: str, names: tuple[str, ...] = FIELDS) -> bool:
+    namespace, name = split_tag(str(element.tag))
+    return name in names and is_own(namespace, own)
+
+
+def _is_entry(element: etree._Element, own: str) -> bool:
+    namespace, name = split_tag(str(element.tag))
+    named = name in SITEMAP.entries and is_own(namespace, own)
+    return named and any(_is_field(child, own, ("loc",)) for child in element)
+
+
+def _take_out(element: etree._Element, parent: etree._Element) -> None:
+    """lxml would remove the text after it too."""
+    if (before := element.getprevious()) is None:
+        parent.text = (parent.text or "") + (element.tail or "")
+    else:
+        before.tail = (before.tail or "") + (element.tail or "")
+    parent.remove(element)
+
+
+def lift(holder: etree._Element, own: str) -> list[etree._Element]:
+    """Takes the entries out of an entry's child, and the other fields and items if that is a field.
+
+    They come in document order. `own` is the entry's namespace.
+    """
+    namespace, name = split_tag(str(holder.tag))
+    if name in SITEMAP.entries or name in SITEMAP.containers:
+        return []
+    in_field = name in FIELDS and is_own(namespace, own)
+    lifted = []
+    ahead = [(child, holder) for child in holder if in_field or len(child)][::-1]
+    while ahead:
+        element, parent = ahead.pop()
+        sibling = in_field and (_is_field(element, own) or split_tag(str(element.tag))[1] in ITEMS)
+        if sibling or _is_entry(element, own):
+            _take_out(element, parent)
+            lifted.append(element)
+        else:
+            ahead += ((child, element) for child in reversed(element))
+    return lifted
+
+
+def strays(root: etree._Element) -> Iterator[tuple[int, str]]:
+    """The addresses in text between entries or beside an entry's fields, each with its line."""
+    holds_no_values = cache(_holds_no_values)
+    for text in root.xpath(_LOOSE_TEXTS):
+        before = text.getparent()
+        holder = before.getparent() if text.is_tail else before
+        if not holds_no_values(holder):
+            continue
+        following = before.getnext() if text.is_tail else next(iter(holder), None)
+        # An element's line is that of its start, so the one after the text tells more than the one before.
+        if following is not None:
+            line = following.sourceline - text.count("\n")
+        else:
+            line = (list(before.iter())[-1] if text.is_tail else holder).sourceline
+        position = 0
+        for found in _ADDRESS.finditer(text):
+            line += text.count("\n", position, found.start())
+            position = found.start()
+            yield max(line, 1), found[0]
+
+
+def _holds_no_values(holder: etree._Element) -> bool:
+    """Extensions and an entry's own tags hold addresses by right. An entry with no `loc` is noted anyway."""
+    namespace, name = split_tag(str(holder.tag))
+    if name in SITEMAP.entries:
+        return _is_entry(holder, namespace)
+    around = [split_tag(str(element.tag)) for element in (holder, *holder.iterancestors())]
+    return all(is_own(space, "") and tag not in (*FIELDS, *SITEMAP.entries) for space, tag in around)

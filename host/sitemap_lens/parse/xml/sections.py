@@ -1,0 +1,173 @@
+"""Removes comments, CDATA, processing instructions and the DOCTYPE, keeping every line in place.
+
+Inside those sections a tag is no tag. With them gone, later steps can cut and search the text freely.
+"""
+
+import io
+import re
+
+from ..notes import Notes, Tally
+from ..repair.characters import FORBIDDEN
+from .entities import Entities
+
+_CLOSED_ROOT = re.compile(rb"</(?:[\w.-]+:)?(?:urlset|sitemapindex|rss|feed|rdf)\s*>", re.I)
+_ROOT = re.compile(rb"<(?:[\w.-]+:)?(?:urlset|sitemapindex)[\s>]", re.I)
+_ENTRY_END = re.compile(rb"</(?:[\w.-]+:)?(?:url|sitemap|item|entry|loc)\s*>", re.I)
+_XML_START = re.compile(rb"<\?\s*xml(?![\w:.-])", re.I)
+_DECLARATION = re.compile(
+    rb"""<\?xml\s+version\s*=\s*(["'])1\.\d+\1(?:\s+encoding\s*=\s*(["'])[A-Za-z][\w.-]*\2)?"""
+    rb"""(?:\s+standalone\s*=\s*(["'])(?:yes|no)\3)?\s*\?>"""
+)
+_UP_TO_TAG = re.compile(rb"<[^<>]*+>?")
+_DOCTYPE = re.compile(
+    rb"""<!DOCTYPE(?:"[^"<]*+"|'[^'<]*+'|[^<>\[])*+"""
+    rb"""(?:\[(?P<subset>(?:<!--.*?-->|"[^"]*+"|'[^']*+'|[^\]])*+)\]\s*)?>""",
+    re.I | re.S,
+)
+_HALF_CDATA_END = re.compile(rb"(?:\]\]?>?)?\s*\Z")
+_MAX_DOCTYPE = 1 << 16
+
+
+def blank(section: bytes) -> bytes:
+    """Stands in for removed text: it keeps the lines, and adds nothing to a value around it."""
+    breaks = section.count(b"\n")
+    return b"<!--" + b"\n" * breaks + b"-->" if breaks else b""
+
+
+def flatten(text: bytes, notes: Notes) -> bytes:
+    return _Flattener(text, notes).run()
+
+
+class _Flattener:
+    def __init__(self, text: bytes, notes: Notes) -> None:
+        self._text, self._notes = text, notes
+        self._lines = Tally(text)
+        self._found: dict[bytes, int] = {}
+        self._entities = Entities()
+        self._doctypes = 0
+        # A section without an end is a slip in a whole file, and the place of the cut in a cut one.
+        self._whole = bool(_CLOSED_ROOT.search(text, max(len(text) - 65536, 0)))
+
+    def run(self) -> bytes:
+        text, out, position = self._text, io.BytesIO(), 0
+        view = memoryview(text)
+        while True:
+            start = min(self._find(b"<!", position), self._find(b"<?", position))
+            plain = view[position:start]
+            if start == len(text) and not self._entities:
+                return b"".join((out.getbuffer(), plain))
+            out.write(self._entities.expand(bytes(plain)) if self._entities else plain)
+            if start == len(text):
+                return out.getvalue()
+            replacement, position = self._section(start)
+            out.write(replacement)
+
+    def _find(self, marker: bytes, start: int) -> int:
+        """The next marker or the end of the text. Remembered, so that no stretch is searched twice."""
+        found = self._found.get(marker, -1)
+        if found < start:
+            found = _search(self._text, marker, start)
+            found = self._found[marker] = len(self._text) if found < 0 else found
+        return found
+
+    def _note(self, position: int, message: str) -> None:
+        self._notes.add(self._lines.at(position), "syntax", message)
+
+    def _section(self, start: int) -> tuple[bytes, int]:
+        text = self._text
+        if text[start : start + 9].upper() == b"<![CDATA[":
+            return self._cdata(start)
+        if text.startswith(b"<!--", start):
+            end = self._comment(start)
+        elif text.startswith(b"<?", start):
+            end = self._instruction(start)
+        elif text[start : start + 9].upper() == b"<!DOCTYPE":
+            end = self._doctype(start)
+        else:
+            end = start
+        if end == start:
+            # Left for the repair of tags, which reads it as text.
+            return text[start : start + 2], start + 2
+        return blank(text[start:end]), end
+
+    def _cdata(self, start: int) -> tuple[bytes, int]:
+        text, first = self._text, start + 9
+        end = self._find(b"]]>", first)
+        after = end + 3
+        unended = end == len(text)
+        if unended and not self._whole:
+            return b"", end
+        if unended or (self._find(b"<![CDATA[", first) < end and _ENTRY_END.search(text, first, end)):
+            self._note(start, "Closed a CDATA section that has no “]]>”.")
+            end = after = self._find(b"</", first)
+            if half := _HALF_CDATA_END.search(text, max(first, end - 64), end):
+                return _escape(text[first : half.start()]) + blank(half[0]), after
+        elif not text.startswith(b"<![CDATA[", start):
+            self._note(start, "Read a CDATA section whose keyword is not in capitals.")
+        return _escape(text[first:end]), after
+
+    def _comment(self, start: int) -> int:
+        text, first = self._text, start + 4
+        end = self._find(b"-->", first)
+        if end == len(text) and not self._whole:
+            return end
+        if end == len(text) or self._find(b"<!--", first) < end:
+            self._note(start, "Closed a comment that has no “-->”.")
+            return self._find(b"<", first)
+        if text.find(b"--", first, end + 1) >= 0 or FORBIDDEN.search(text, first, end):
+            self._note(start, "Ignored a comment that holds “--” or a control character.")
+        return end + 3
+
+    def _instruction(self, start: int) -> int:
+        text = self._text
+        if _XML_START.match(text, start):
+            return self._declaration(start)
+        end = self._find(b"?>", start + 2)
+        if end < self._find(b"<?", start + 2) and not _ROOT.search(text, start, end):
+            return end + 2 if text[start + 2 : start + 3].isalpha() else start
+        if text.startswith(b"<?xml", start):
+            self._note(start, "Closed a processing instruction that has no “?>”.")
+            return self._up_to_tag(start)
+        return start
+
+    def _declaration(self, start: int) -> int:
+        valid = _DECLARATION.match(self._text, start)
+        if start and not self._text[: min(start, 65536)].strip():
+            self._notes.add(1, "space", "Ignored white space before the XML declaration.")
+        elif start:
+            self._note(start, "Ignored an XML declaration that is not at the very start of the file.")
+        if valid:
+            return valid.end()
+        self._note(start, "Ignored a mistyped XML declaration.")
+        return self._up_to_tag(start)
+
+    def _doctype(self, start: int) -> int:
+        self._doctypes += 1
+        first = self._doctypes == 1
+        doctype = _DOCTYPE.match(self._text, start, start + _MAX_DOCTYPE) if first else None
+        if doctype:
+            self._entities.declare(doctype["subset"] or b"")
+            return doctype.end()
+        if first:
+            self._entities.refuse_if_declared(self._text)
+        self._note(start, "Ignored a misplaced or unfinished DOCTYPE.")
+        return self._up_to_tag(start)
+
+    def _up_to_tag(self, start: int) -> int:
+        found = _UP_TO_TAG.match(self._text, start)
+        return found.end() if found else start
+
+
+def _search(text: bytes, marker: bytes, start: int) -> int:
+    """As `find`. A single byte is found twenty times sooner, so while the last one is rare it leads."""
+    before = len(marker) - 1
+    for _ in range(8):
+        found = text.find(marker[-1], start + before) - before
+        if found < 0 or text.startswith(marker, found):
+            return max(found, -1)
+        start = found + 1
+    return text.find(marker, start)
+
+
+def _escape(content: bytes) -> bytes:
+    return content.replace(b"&", b"&amp;").replace(b"<", b"&lt;").replace(b">", b"&gt;")

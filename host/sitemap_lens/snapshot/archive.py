@@ -1,0 +1,204 @@
+"""A load as one self-contained file: a ZIP archive of its rows, its files' bytes, and their states."""
+
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import UTC
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from ..base.cancel import Cancel
+from ..base.errors import SitemapError
+from ..base.limits import MAX_FILE_BYTES
+from ..loading.files import File
+from ..loading.report import describe, report
+from ..loading.session import Session
+from ..loading.source import SNAPSHOT_HEADER
+from ..net.address import parse_address
+from ..parse.notes import Notes
+from ..parse.parsed import Parsed
+from ..parse.rows import COLUMNS, FIELD
+from ..store.cells import stored_cells
+from ..store.lines import STORED
+from ..store.parts import Part
+from ..store.query import Query
+from ..store.stream import Export
+from ..store.view import View
+from .format import FORMAT, VERSION, Content, Header, Stamp, StoredFile
+
+_FILES = TypeAdapter(list[StoredFile])
+_MAX_MEMBER = 4 * MAX_FILE_BYTES
+_ONLY_DELIMITERS = bytes(byte for byte in range(256) if byte not in f"{FIELD}\n".encode())
+_ROW = (FIELD * (len(COLUMNS) - 1) + "\n").encode()
+
+
+def _stored(file: File, numbers: dict[File, int]) -> StoredFile:
+    parsed, described = file.parsed, describe(file)
+    content = (
+        None
+        if parsed is None
+        else Content(
+            kind=parsed.kind,
+            rows=parsed.rows,
+            features=sorted(parsed.features),
+            carries=sorted(parsed.carries),
+            size=parsed.size,
+            encoding=parsed.encoding,
+            namespace=parsed.namespace,
+            root_line=parsed.root_line,
+            entries=parsed.children,
+            notes=parsed.notes.items,
+            repairs=parsed.notes.repairs,
+            unlisted_notes=parsed.notes.unlisted,
+        )
+    )
+    return StoredFile(
+        url=file.url,
+        depth=file.depth,
+        state=described.state,
+        reason=described.reason,
+        cause=file.cause,
+        http_status=file.http_status,
+        final_url=file.final_url,
+        fetched_at=file.fetched_at,
+        via_browser=file.via_browser,
+        hidden=file.hidden,
+        same_as=numbers[file.same_as] if file.same_as else None,
+        children=[numbers[child] for child in file.children],
+        content=content,
+    )
+
+
+def _rows(session: Session, part: Part, cancel: Cancel) -> Iterable[bytes]:
+    if part.spool:
+        return [part.spool.read_bytes()]
+    view = View(session.database, [part], Query(), listing=False, from_children=False)
+    return Export(session.database, view.selections(cancel), stored_cells(), STORED, cancel)
+
+
+def pack(session: Session, cancel: Cancel, progress: Callable[[int, int], object]) -> Path:
+    """Writes the snapshot among the session's temporary files."""
+    with session.registry.lock:
+        numbers = {file: number for number, file in enumerate(session.registry.files)}
+        stored = [_stored(file, numbers) for file in numbers]
+        files, account = [replace(file) for file in numbers], report(session, own=False)
+    source, site = session.source, session.fetcher.site
+    header = Header(
+        format=FORMAT,
+        version=VERSION,
+        source=source.label,
+        url=source.url,
+        is_site=source.is_site,
+        site=[start.origin for start in site.starts],
+        public=site.public,
+        retrieved_at=session.retrieved_at,
+        urls=account.urls,
+        complete=account.complete,
+        summary=account.summary,
+    )
+    path = session.database.workspace.new_path("zip")
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(SNAPSHOT_HEADER, header.model_dump_json(indent=2))
+        archive.writestr("files.json", _FILES.dump_json(stored))
+        for number, file in enumerate(files):
+            cancel.check()
+            progress(number, len(files))
+            if file.pages and file.pages.rows:
+                with archive.open(f"{number}/rows", "w") as member:
+                    member.writelines(_rows(session, file.pages, cancel))
+            if file.body:
+                body = file.body.read_bytes()
+                packing = zipfile.ZIP_STORED if body.startswith(b"\x1f\x8b") else zipfile.ZIP_DEFLATED
+                archive.writestr(f"{number}/body", body, packing)
+    return path
+
+
+@contextmanager
+def _opened(path: Path, name: str) -> Iterator[tuple[Callable[[str], bytes], set[str], Header]]:
+    """A way to read members, their names, and the header. The file is only ever read."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+
+            def read(member: str) -> bytes:
+                if archive.getinfo(member).file_size > _MAX_MEMBER:
+                    raise ValueError(member)
+                try:
+                    return archive.read(member)
+                except OSError as error:
+                    raise ValueError(member) from error
+
+            stamp = Stamp.model_validate_json(read(SNAPSHOT_HEADER))
+            if stamp.format != FORMAT or stamp.version < 1:
+                raise ValueError(stamp)
+            if stamp.version > VERSION:
+                raise SitemapError(
+                    f"The snapshot {name} is from a newer Sitemap Lens (format {stamp.version}; this one "
+                    f"reads up to {VERSION}). Update Sitemap Lens to open it. The file was left untouched."
+                )
+            yield read, set(archive.namelist()), Header.model_validate_json(read(SNAPSHOT_HEADER))
+    except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, RuntimeError) as error:
+        raise SitemapError(
+            f"The snapshot {name} is damaged or cut short, so it was not opened. The file was left untouched."
+        ) from error
+
+
+def header_of(path: Path, name: str) -> Header:
+    with _opened(path, name) as (_, _, header):
+        return header
+
+
+def _parsed(content: Content) -> Parsed:
+    notes = Notes()
+    notes.items, notes.repairs, notes.unlisted = content.notes, content.repairs, content.unlisted_notes
+    return Parsed(
+        content.kind,
+        content.rows,
+        content.entries,
+        set(content.features),
+        notes,
+        content.size,
+        content.encoding,
+        content.namespace,
+        content.root_line,
+        carries=set(content.carries),
+    )
+
+
+def restore(session: Session, path: Path, cancel: Cancel) -> None:
+    """Fills a new session. The rows are the stored ones: nothing is parsed again or requested."""
+    workspace = session.database.workspace
+    with _opened(path, session.source.label) as (read, members, header):
+        stored = _FILES.validate_json(read("files.json"))
+        files = [session.root, *(File(number, "") for number in range(1, len(stored)))]
+        for file, kept in zip(files, stored, strict=True):
+            cancel.check()
+            vars(file).update(kept.model_dump(exclude={"content", "children", "same_as"}))
+            file.fetched_at = kept.fetched_at and kept.fetched_at.astimezone(UTC)
+            file.children = [files[number] for number in kept.children]
+            file.same_as = None if kept.same_as is None else files[kept.same_as]
+            if f"{file.id}/body" in members:
+                file.body = workspace.new_path("body")
+                file.body.write_bytes(read(f"{file.id}/body"))
+            if kept.content:
+                file.parsed = parsed = _parsed(kept.content)
+                file.listing = session.reader.listing(file.url, parsed)
+                rows = read(f"{file.id}/rows") if parsed.rows else b""
+                delimiters = rows.translate(None, _ONLY_DELIMITERS)
+                whole = len(delimiters) == len(_ROW) * parsed.rows and delimiters == _ROW * parsed.rows
+                if not whole or len(file.children) != len(parsed.children) or b"\r" in rows:
+                    raise ValueError(file.url)
+                if not rows.isascii():
+                    rows.decode()
+                (spool := workspace.new_path("rows")).write_bytes(rows)
+                longest = max(map(len, rows.split(b"\n")))
+                file.pages = Part(file.url, parsed.rows, parsed.features, spool, longest)
+    site = session.fetcher.site
+    site.starts = [address for origin in header.site if (address := parse_address(origin))]
+    site.public = header.public
+    session.source = replace(session.source, label=header.source, url=header.url, is_site=header.is_site)
+    with session.registry.lock:
+        session.registry.files[:] = files
+        session.registry.revision += 1

@@ -1,0 +1,1 @@
+"""Requests pages, to learn whether they answer, redirect or say noindex."""

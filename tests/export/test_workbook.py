@@ -1,0 +1,54 @@
+import io
+from datetime import datetime
+
+import openpyxl
+
+import sitemap_lens
+from sitemap_lens.export import workbook
+from support import index, page, run, url, urlset
+
+A = "https://a.example/"
+
+
+def test_a_workbook_has_rows_gaps_findings_and_what_it_does_not_prove(site, tmp_path):
+    entries = (
+        url(A + "blog", lastmod="2026-03-14T23:30:00-05:00", changefreq="=1+1", priority="0.8"),
+        A + "shop",
+    )
+    children = site.add("/a.xml", urlset(*entries)), site.add("/b.xml", page(status=403))
+    done = run("urls", site.add("/i.xml", index(*children)), "--contains", "blog", "-o", tmp_path / "o.xlsx")
+    book = openpyxl.load_workbook(tmp_path / "o.xlsx")
+    assert (done.code, book.sheetnames) == (3, ["URLs", "Files", "Findings", "About"])
+    assert list(book["URLs"].values)[1:] == [
+        (A + "blog", datetime(2026, 3, 14, 23, 30), "=1+1", 0.8, children[0], "2026-03-14T23:30:00-05:00")
+    ]
+    assert (book["URLs"]["C2"].data_type, book["URLs"].freeze_panes, book["URLs"].auto_filter.ref) == (
+        "s",
+        "A2",
+        "A1:F2",
+    )
+    assert [row[1] for row in book["Files"].values] == ["state", "read", "read", "failed"]
+    assert {"invalid-changefreq", "unreadable-file"} <= {row[1] for row in book["Findings"].values}
+    about = dict(book["About"].values)
+    assert (about["Source"], about["Filters"], about["Rows"]) == (
+        site / "i.xml",
+        "address contains: blog",
+        "1 of 2",
+    )
+    assert ("INCOMPLETE" in about["Files"], "indexed" in about["What this list does not prove"]) == (
+        True,
+        True,
+    )
+
+
+def test_rows_past_excels_limit_go_to_further_sheets(monkeypatch):
+    monkeypatch.setattr(workbook, "SHEET_ROWS", 3)
+    locs = [f"{A}{n}" for n in range(5)]
+    sitemap_lens.load(urlset(*locs)).export(file := io.BytesIO(), "xlsx")
+    assert openpyxl.load_workbook(file).sheetnames[:4] == ["URLs", "URLs 2", "URLs 3", "Files"]
+    assert [row.loc for row in sitemap_lens.load(file.getvalue())] == locs
+
+
+def test_a_value_too_long_for_a_cell_is_never_cut_in_silence(tmp_path):
+    done = run("urls", "-", "-o", tmp_path / "o.xlsx", input=urlset(A + "x" * 40_000))
+    assert (done.code, "32,767" in done.err, list(tmp_path.iterdir())) == (1, True, [])
