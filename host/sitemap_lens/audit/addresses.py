@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from ..loading.files import File
 from ..net.address import parse_address
 from ..store import sql
-from ..store.sql import literal
+from ..store.sql import bind
 from .rule import Context, quoted, rule, select
 
 _SCHEME = "regexp_matches(loc, '^[A-Za-z][A-Za-z0-9+-]*:(\\D|$)')"
-_FORBIDDEN = literal(r'[\s"<>\\^`{|}\p{Z}\p{Cc}\x{200B}\x{FEFF}“”]')
-_AUTHORITY = literal(
+_FORBIDDEN = bind(r'[\s"<>\\^`{|}\p{Z}\p{Cc}\x{200B}\x{FEFF}“”]')
+_AUTHORITY = bind(
     r"(?i)^https?://([^/?#@]*@)?(\[[0-9a-f:.]+\]|[^/?#:@\[\].,;!*()&=+$']+(\.[^/?#:@\[\].,;!*()&=+$']+)*\.?)"
     r"(:\d{0,5})?([/?#]|$)"
 )

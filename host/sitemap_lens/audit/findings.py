@@ -12,7 +12,7 @@ from ..loading.files import File
 from ..loading.session import Session
 from ..store.lines import Cell, format_named
 from ..store.parts import ROW_BITS
-from ..store.sql import literal, numbers, texts
+from ..store.sql import bind, numbers, texts
 from ..store.stream import Export
 from .rule import Rule
 
@@ -46,9 +46,7 @@ class Findings:
         self.groups = sorted(groups, key=lambda g: (_SEVERITIES.index(g.severity), -g.count, g.rule))
 
     def of_rule(self, rule: str, offset: int, limit: int, cancel: Cancel) -> list[Located]:
-        return self._located(
-            f"rule = {literal(rule)} ORDER BY {_ORDER} LIMIT {limit} OFFSET {offset}", cancel
-        )
+        return self._located(f"rule = {bind(rule)} ORDER BY {_ORDER} LIMIT {limit} OFFSET {offset}", cancel)
 
     def of_rows(self, rows: Sequence[int], cancel: Cancel) -> list[Located]:
         found = self._located(f"id IN (SELECT unnest({numbers(rows)})) ORDER BY {_ORDER} LIMIT 1000", cancel)

@@ -8,7 +8,7 @@ from ..base.cancel import Cancel
 from ..loading.files import File
 from ..loading.session import Session
 from ..net.address import parse_address, resolve
-from ..store.sql import literal
+from ..store.sql import bind
 from .rule import Context, Found, Robots, rule
 
 _DIRECTIVE = re.compile(r"^[ \t]*([a-z][a-z-]*(?: agent)?)[ \t:]+([^#\n]*)", re.I | re.M)
@@ -66,8 +66,8 @@ def blocked_by_robots(context: Context) -> Iterator[Found]:
     origin = f"(?i)^{re.escape(robots.address.origin)}{port}"
     decoded = "CASE WHEN contains(loc, '%') THEN coalesce(try(url_decode(loc)), loc) ELSE loc END"
     where = (
-        f"regexp_matches({decoded} || '/', {literal(f'{origin}/?({candidates})')}) "
-        f"AND regexp_matches(loc, {literal(origin + '([/?#]|$)')})"
+        f"regexp_matches({decoded} || '/', {bind(f'{origin}/?({candidates})')}) "
+        f"AND regexp_matches(loc, {bind(origin + '([/?#]|$)')})"
     )
     rows = context.database.stream(f"SELECT rank, id, loc FROM {context.pages} WHERE {where}", context.cancel)
     for rank, row, loc in rows:

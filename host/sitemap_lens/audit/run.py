@@ -9,7 +9,7 @@ from ..loading.files import File
 from ..loading.session import Session
 from ..net.address import parse_address
 from ..store.parts import ROW_BITS, ROW_MASK, Part, ingest
-from ..store.sql import literal
+from ..store.sql import bind
 from . import addresses, fields, files, hreflang, media, robots
 from .findings import Findings
 from .rule import Context, Robots, Rule
@@ -89,7 +89,7 @@ def _run(rule: Rule, context: Context, table: str) -> None:
 
     def insert(select: str) -> None:
         database.query(
-            f"INSERT INTO {table} BY NAME SELECT {literal(rule.id)} AS rule, * FROM ({select})", cancel
+            f"INSERT INTO {table} BY NAME SELECT {bind(rule.id)} AS rule, * FROM ({select})", cancel
         )
 
     def flush() -> None:

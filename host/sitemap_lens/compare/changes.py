@@ -15,7 +15,7 @@ from ..store import sql
 from ..store.database import Database
 from ..store.parts import ROW_BITS, Part, read_other_dates, usual_dates
 from ..store.query import COMPARED, Query
-from ..store.sql import literal, texts
+from ..store.sql import bind, texts
 from ..store.view import View
 from .doubt import Coverage, doubtful
 from .hosts import HostMap
@@ -62,13 +62,13 @@ def _dump(view: View, fields: list[str], hosts: HostMap, path: Callable[[], Path
         loc, lastmod, changefreq, priority, {counts}, (news IS NOT NULL)::INTEGER AS news, sitemap"""
     paths = []
     for selection, tables in view.selections(cancel):
-        paths.append(literal(path()))
+        paths.append(bind(path()))
         options = "FORMAT parquet, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 1000"
         view.database.query(
             f"COPY (SELECT {cells} {selection}) TO {paths[-1]} ({options})", cancel, tables=tables
         )
     if not paths:
-        paths.append(literal(path()))
+        paths.append(bind(path()))
         nothing = f"SELECT {cells} FROM (SELECT *, '' AS sitemap FROM db.rows) LIMIT 0"
         view.database.query(f"COPY ({nothing}) TO {paths[0]} (FORMAT parquet)", cancel)
     files = f"read_parquet([{', '.join(paths)}], hive_partitioning=false)"
@@ -118,8 +118,8 @@ def compare(
             rows = table(
                 f"SELECT *, {usual_dates('lastmod')} FROM {dumps[n]} JOIN ({first}) USING (position)"
             )
-            with database.cursor(cancel) as cursor:
-                read_other_dates(database, cursor, rows, "true")
+            with database.transaction(cancel) as run:
+                read_other_dates(database, run, rows, "true")
             return rows
 
         result = database.new_table()

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from ..base.errors import UsageError
 from ..base.messages import excerpt
 from ..net.address import parse_address
-from ..store.sql import literal
+from ..store.sql import bind
 
 _SIDE = re.compile(r"(https?://)?([^\s/?#@=\\]+)/?", re.I)
 
@@ -31,8 +31,8 @@ class HostMap:
     def sql(self, column: str) -> str:
         for pattern, replacement in self._rules:
             # RE2 takes exactly one digit as a group's number.
-            written = literal(re.sub(r"g<(\d)>", r"\1", replacement))
-            column = f"regexp_replace({column}, {literal(pattern)}, {written}, 'g')"
+            written = bind(re.sub(r"g<(\d)>", r"\1", replacement))
+            column = f"regexp_replace({column}, {bind(pattern)}, {written}, 'g')"
         return f"replace({column}, chr(3), '')" if self._rules else column
 
 

@@ -1,7 +1,7 @@
 """Parquet: the JSON format's values, typed, with the date also as a day and an instant."""
 
 from ..store.cells import rows_and_cells
-from ..store.sql import literal
+from ..store.sql import bind
 from .job import Files, Job
 
 _TYPES = {"images": "TEXT[]", "alternates": "STRUCT(hreflang TEXT, href TEXT)[]"}
@@ -20,6 +20,6 @@ def write(job: Job) -> Files:
         if cell.name == "lastmod":
             columns += ["day AS lastmod_date", "instant::TIMESTAMPTZ AS lastmod_utc"]
     select = f"SELECT {', '.join(columns)} {selection}"
-    copy = f"COPY ({select}) TO {literal(path)} (FORMAT parquet, COMPRESSION zstd)"
+    copy = f"COPY ({select}) TO {bind(path)} (FORMAT parquet, COMPRESSION zstd)"
     job.rows = view.database.query(copy, job.cancel)[0][0]
     return {f"{job.name}.parquet": path}

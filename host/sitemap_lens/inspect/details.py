@@ -12,7 +12,7 @@ from ..loading.session import Session
 from ..net.address import parse_address
 from ..parse.rows import items_in
 from ..store.query import Query
-from ..store.sql import literal
+from ..store.sql import bind
 
 _CELLS = "id, loc, lastmod, changefreq, priority, images, alternates, videos, news"
 _MAX_LISTINGS = 500
@@ -26,7 +26,7 @@ class Listing(NamedTuple):
 
 def listings(session: Session, loc: str, cancel: Cancel) -> list[Listing]:
     rows = session.view(Query()).shown(cancel)
-    select = f"SELECT {_CELLS} FROM {rows} WHERE loc = {literal(loc)} ORDER BY position LIMIT {_MAX_LISTINGS}"
+    select = f"SELECT {_CELLS} FROM {rows} WHERE loc = {bind(loc)} ORDER BY position LIMIT {_MAX_LISTINGS}"
     found = []
     for row, *fields, images, alternates, videos, news in session.database.query(select, cancel):
         cancel.check()

@@ -68,11 +68,8 @@ def check_status(
             raise
     database = session.database
     with database.values(_COLUMNS, (result for result in results if result.status != NOT_CHECKED)) as fresh:
-        database.query(
-            f"BEGIN; DELETE FROM db.statuses WHERE loc IN (SELECT loc FROM {fresh}); "
-            f"INSERT INTO db.statuses SELECT * FROM {fresh}; COMMIT",
-            Cancel(),
-        )
+        database.query(f"DELETE FROM db.statuses WHERE loc IN (SELECT loc FROM {fresh})", Cancel())
+        database.query(f"INSERT INTO db.statuses SELECT * FROM {fresh}", Cancel())
     database.has_statuses = True
     checked = sum(result.status != NOT_CHECKED for result in results)
     return StatusSummary(checked, len(locs) - checked, off_site)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from ..base.cancel import Cancel
 from ..base.errors import SitemapError
 from ..base.workspace import Workspace
-from .sql import literal
+from .sql import bind, with_parameters
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -80,8 +80,8 @@ class Database:
             cursor = self._connection.cursor()
             cursor.execute("SET enable_progress_bar = false")
             if tables and not self._attached:
-                path = literal(self.workspace.folder / "rows.duckdb")
-                cursor.execute(f"ATTACH {path} AS db (RECOVERY_MODE no_wal_writes); {_SCHEMA}")
+                path = str(self.workspace.folder / "rows.duckdb")
+                cursor.execute("ATTACH $1 AS db (RECOVERY_MODE no_wal_writes)", [path]).execute(_SCHEMA)
                 cursor.execute("SET GLOBAL TimeZone = 'UTC'; PRAGMA disable_checkpoint_on_shutdown")
                 self._attached = True
             return cursor
@@ -109,6 +109,14 @@ class Database:
         with self.cursor(cancel, tables=tables) as cursor:
             return self._execute(cursor, sql, cursor.fetchall)
 
+    @contextmanager
+    def transaction(self, cancel: Cancel) -> Iterator[Callable[[str], Rows]]:
+        """Gives a function that runs one statement. They take effect together or not at all."""
+        with self.cursor(cancel) as cursor:
+            cursor.begin()
+            yield lambda sql: cursor.execute(*with_parameters(sql)).fetchall()
+            cursor.commit()
+
     def stream(self, sql: str, cancel: Cancel) -> Iterator[tuple[Any, ...]]:
         with self.cursor(cancel) as cursor:
             rows = self._execute(cursor, sql, lambda: cursor.fetchmany(10_000))
@@ -124,7 +132,7 @@ class Database:
         while True:
             had = self._megabytes
             try:
-                cursor.execute(sql)
+                cursor.execute(*with_parameters(sql))
                 return fetch()
             except duckdb.OutOfMemoryException:
                 if os.environ.get(MEMORY_VARIABLE) or had >= _MOST_MEGABYTES:
@@ -148,9 +156,9 @@ class Database:
                 for row in rows:
                     line = json.dumps(dict(zip(columns, row, strict=True)), ensure_ascii=False, default=str)
                     longest = max(longest, 4 * file.write(line + "\n"))
-            types = ", ".join(f"{literal(name)}: {literal(kind)}" for name, kind in columns.items())
+            types = ", ".join(f"'{name}': '{kind}'" for name, kind in columns.items())
             yield (
-                f"read_json({literal(path)}, format='newline_delimited', columns={{{types}}}, "
+                f"read_json({bind(path)}, format='newline_delimited', columns={{{types}}}, "
                 f"maximum_object_size={longest}, hive_partitioning=false)"
             )
         finally:

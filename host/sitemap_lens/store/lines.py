@@ -7,7 +7,7 @@ from typing import NamedTuple, get_args
 from ..base.errors import UsageError
 from ..base.messages import excerpt
 from ..base.terms import FormatName
-from .sql import literal
+from .sql import bind
 
 
 class Cell(NamedTuple):
@@ -41,15 +41,15 @@ def _delimited(delimiter: str, needs_quotes: str) -> Callable[[Sequence[Cell]], 
         # A spreadsheet would run a cell that starts like a formula.
         text = f"(CASE WHEN regexp_matches({cell.text}, '^{_FORMULA}') THEN '''' ELSE '' END || {cell.text})"
         quoted = f"""'"' || replace({text}, '"', '""') || '"'"""
-        return f"CASE WHEN regexp_matches({text}, {literal(needs_quotes)}) THEN {quoted} ELSE {text} END"
+        return f"CASE WHEN regexp_matches({text}, {bind(needs_quotes)}) THEN {quoted} ELSE {text} END"
 
     def line(cells: Sequence[Cell]) -> str:
         shown = [cell for cell in cells if cell.text]
-        between = f", {literal(delimiter)}, "
+        between = f", {bind(delimiter)}, "
         plain = f"concat({between.join(str(cell.text) for cell in shown)})"
         # Nearly every line needs no care, which one pass over the whole line can tell.
         simple = f'(?:[^{delimiter}"\\r\\n\\t=+@-][^{delimiter}"\\r\\n]*)?'
-        pattern = literal(delimiter.join([simple] * len(shown)))
+        pattern = bind(delimiter.join([simple] * len(shown)))
         careful = f"concat({between.join(map(escaped, shown))})"
         return f"CASE WHEN regexp_full_match({plain}, {pattern}) THEN {plain} ELSE {careful} END"
 
@@ -62,7 +62,7 @@ def _address(cells: Sequence[Cell]) -> str:
 
 
 def _object(cells: Sequence[Cell]) -> str:
-    return f"json_object({', '.join(f'{literal(cell.name)}, {cell.json}' for cell in cells)})"
+    return f"json_object({', '.join(f'{bind(cell.name)}, {cell.json}' for cell in cells)})"
 
 
 FORMATS: dict[str, Format] = {

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from ..base.cancel import Cancel
 from ..base.results import Bar, Overview, Section
 from . import sql
-from .sql import literal
+from .sql import bind
 from .view import View
 
 _MAX_BARS = 36
@@ -57,7 +57,7 @@ def sections(view: View, parent: str | None, limit: int, cancel: Cancel) -> tupl
         FROM (
             SELECT substr(path, {len(prefix) + 1}) AS rest, split_part(rest, '/', 1) AS name
             FROM (SELECT {sql.PATH} AS path FROM {view.shown(cancel)})
-            WHERE starts_with(path, {literal(prefix)})
+            WHERE starts_with(path, {bind(prefix)})
         )
         WHERE rest <> '' GROUP BY name ORDER BY urls DESC, name LIMIT {limit}
         """,

@@ -9,7 +9,7 @@ from ..base.cancel import Cancel
 from ..base.errors import Unreadable
 from ..base.limits import MAX_FILE_BYTES
 from .database import Database
-from .sql import literal
+from .sql import bind
 
 _MAX_UNPACKED = 16 * MAX_FILE_BYTES
 
@@ -22,7 +22,7 @@ def objects(database: Database, path: Path, cancel: Cancel) -> Iterator[tuple[in
     """Each row with its number."""
     import duckdb
 
-    select = f"SELECT to_json(row) FROM read_parquet({literal(path)}, hive_partitioning=false) row"
+    select = f"SELECT to_json(row) FROM read_parquet({bind(path)}, hive_partitioning=false) row"
     size = 0
     try:
         for number, (text,) in enumerate(database.stream(select, cancel), 1):

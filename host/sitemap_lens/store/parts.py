@@ -2,20 +2,16 @@
 
 import itertools
 import threading
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ..base.cancel import Cancel, side_by_side
 from ..base.dates import W3C, read_date
 from ..parse.rows import COLUMNS, CR, FIELD, LF
-from .database import THREADS, Database
-from .sql import literal, numbers, texts
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from .database import THREADS, Database, Rows
+from .sql import bind, numbers, texts
 
 ROW_BITS = 32  # a row's id is its part's number, shifted, plus its place in the part
 ROW_MASK = (1 << ROW_BITS) - 1
@@ -54,7 +50,7 @@ def spooled(parts: Sequence[Part]) -> str:
     cells = list(COLUMNS)
     if any("breaks" in part.features for part in parts):
         cells = [f"replace(replace({c}, '{LF}', chr(10)), '{CR}', chr(13)) AS {c}" for c in COLUMNS]
-    paths = ", ".join(literal(part.spool) for part in parts)
+    paths = ", ".join(bind(part.spool) for part in parts)
     types = ", ".join(f"'{column}': 'TEXT'" for column in COLUMNS)
     line = max(1 << 18, *(part.longest + 16 for part in parts))
     return f"""(
@@ -90,15 +86,13 @@ def _insert(database: Database, parts: list[Part], cancel: Cancel) -> None:
     starts = list(itertools.accumulate((part.rows for part in parts), initial=1))
     offsets = numbers((part.number << ROW_BITS) - start for part, start in zip(parts, starts, strict=False))
     mine = f"part IN ({', '.join(str(part.number) for part in parts)})"
-    with database.cursor(cancel) as cursor:
-        cursor.execute(f"""
-            BEGIN;
+    with database.transaction(cancel) as run:
+        run(f"""
             INSERT INTO db.rows
             SELECT id, id >> {ROW_BITS}, {", ".join(COLUMNS)}, {usual_dates("lastmod")}
             FROM (SELECT *, {offsets}[file_index + 1] + row_number() OVER () AS id FROM {spooled(parts)})
         """)
-        read_other_dates(database, cursor, "db.rows", mine)
-        cursor.execute("COMMIT")
+        read_other_dates(database, run, "db.rows", mine)
 
 
 def usual_dates(column: str) -> str:
@@ -108,21 +102,19 @@ def usual_dates(column: str) -> str:
     return f"TRY_CAST(left({usual}, 10) AS DATE) AS day, {instant} AS instant"
 
 
-def read_other_dates(database: Database, cursor: "DuckDBPyConnection", table: str, where: str) -> None:
+def read_other_dates(database: Database, run: Callable[[str], Rows], table: str, where: str) -> None:
     """Fills in the `day` and `instant` that `usual_dates` left empty. Python reads each value once."""
     odd = f"{where} AND lastmod IS NOT NULL AND instant IS NULL"
-    written = cursor.execute(f"SELECT DISTINCT lastmod FROM {table} WHERE {odd}").fetchall()
+    written = run(f"SELECT DISTINCT lastmod FROM {table} WHERE {odd}")
     if dates := [(text, *date) for (text,) in written if (date := read_date(text))]:
         with database.values({"text": "TEXT", "d": "DATE", "t": "TIMESTAMP"}, dates) as read:
-            cursor.execute(
-                f"UPDATE {table} SET day = d, instant = t FROM {read} WHERE {odd} AND lastmod = text"
-            )
+            run(f"UPDATE {table} SET day = d, instant = t FROM {read} WHERE {odd} AND lastmod = text")
 
 
 def stored(parts: Sequence[Part]) -> str:
     """The rows from the table, in no order. `position` sorts them as `parts` are."""
     if len(parts) == 1:
-        name, number = literal(parts[0].name), parts[0].number
+        name, number = bind(parts[0].name), parts[0].number
         cells = f"*, id AS position, coalesce(listed_in, {name}) AS sitemap"
         return f"(SELECT {cells} FROM db.rows WHERE part = {number})"
     return f"""(

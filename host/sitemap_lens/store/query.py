@@ -10,7 +10,7 @@ from ..base.errors import UsageError
 from ..base.messages import excerpt
 from ..base.terms import Change, StatusFilter
 from . import sql
-from .sql import literal
+from .sql import bind
 
 NOT_CHECKED = "not checked"
 
@@ -78,13 +78,13 @@ class Query:
         """Every condition but the dates."""
         conditions = [_containing(self.contains)] if self.contains else []
         if self.section is not None:
-            conditions.append(f"starts_with({sql.PATH} || '/', {literal(self.section + '/')})")
+            conditions.append(f"starts_with({sql.PATH} || '/', {bind(self.section + '/')})")
         if self.rule is not None:
-            conditions.append(f"id IN (SELECT id FROM {findings} WHERE rule = {literal(self.rule)})")
+            conditions.append(f"id IN (SELECT id FROM {findings} WHERE rule = {bind(self.rule)})")
         if self.status is not None:
             conditions.append(_STATUS_FILTERS[self.status])
         if self.change is not None:
-            conditions.append(f"change = {literal(self.change)}")
+            conditions.append(f"change = {bind(self.change)}")
         return " AND ".join(f"({condition})" for condition in conditions) or "true"
 
     def dated(self) -> str:
@@ -101,10 +101,10 @@ class Query:
 def _containing(text: str) -> str:
     """Literal and caseless. Each character also matches its percent-encoded forms."""
     pattern = "(?i)" + "".join(map(_any_spelling, text))
-    encoded = f"regexp_matches(loc, {literal(pattern)})"
+    encoded = f"regexp_matches(loc, {bind(pattern)})"
     if text.isascii():
         encoded = f"CASE WHEN contains(loc, '%') THEN {encoded} ELSE false END"
-    return f"contains(lower(loc), lower({literal(text)})) OR {encoded}"
+    return f"contains(lower(loc), lower({bind(text)})) OR {encoded}"
 
 
 def _any_spelling(character: str) -> str:

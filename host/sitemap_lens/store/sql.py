@@ -1,19 +1,32 @@
-"""Writing values into SQL. Text only ever enters a query through `literal`."""
+"""The words that queries are made of. A value only ever enters a query through `bind`."""
 
+import json
 from collections.abc import Iterable
 
 from ..parse.rows import ITEM, PART
 
 
-def literal(text: object) -> str:
-    safe = str(text).encode(errors="replace").decode().replace("'", "''")
-    return "('" + safe.replace("\0", "' || chr(0) || '") + "')" if "\0" in safe else f"'{safe}'"
+def bind(value: object) -> str:
+    """A parameter that carries its own value, so that queries can be put together as text.
+
+    `with_parameters` takes the values out again, and DuckDB never parses them.
+    """
+    if not isinstance(value, int | float):
+        value = str(value).encode(errors="replace").decode()
+    return f"\0{json.dumps(value, ensure_ascii=False)}\0"
+
+
+def with_parameters(query: str) -> tuple[str, list[object]]:
+    """JSON holds no NUL, so every second piece is a value."""
+    pieces, places = query.split("\0"), dict[str, int]()
+    pieces[1::2] = (f"${places.setdefault(value, len(places) + 1)}" for value in pieces[1::2])
+    return "".join(pieces), list(map(json.loads, places))
 
 
 def texts(values: Iterable[object]) -> str:
-    """A list of texts. DuckDB parses one long literal far sooner than many short ones."""
+    """A list of texts. DuckDB parses one long text far sooner than many short ones."""
     joined = "".join(ITEM + str(value).replace(ITEM, "\ufffd") for value in values)
-    return f"string_split({literal(joined)}, chr({ord(ITEM)}))[2:]"
+    return f"string_split({bind(joined)}, chr({ord(ITEM)}))[2:]"
 
 
 def numbers(values: Iterable[int]) -> str:

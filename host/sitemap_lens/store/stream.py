@@ -8,7 +8,7 @@ from ..base.files import chunks_of
 from .cells import Items, rows_and_cells
 from .database import Database
 from .lines import Cell, Format, format_named
-from .sql import literal
+from .sql import bind
 from .view import View
 
 
@@ -44,13 +44,13 @@ class Export:
     def _lines(self, ending: str) -> Iterator[bytes]:
         line = self._format.line(self._cells)
         if ending != "\n":
-            line = f"({line}) || {literal(ending[:-1])}"
+            line = f"({line}) || {bind(ending[:-1])}"
         options = "FORMAT csv, HEADER false, QUOTE '', ESCAPE '', NEW_LINE '\\n', USE_TMP_FILE false"
         paths: list[Path] = []
 
         def write(selection: tuple[str, bool]) -> tuple[Path, int]:
             paths.append(path := self._database.workspace.new_path("out"))
-            copy = f"COPY (SELECT {line} {selection[0]}) TO {literal(path)} ({options})"
+            copy = f"COPY (SELECT {line} {selection[0]}) TO {bind(path)} ({options})"
             return path, self._database.query(copy, self._cancel, tables=selection[1])[0][0]
 
         written = side_by_side(write, self._selections, self._cancel)

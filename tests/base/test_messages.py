@@ -1,0 +1,71 @@
+import ast
+import copy
+import json
+import re
+
+import pytest
+
+from sitemap_lens.base import messages
+from sitemap_lens.base.messages import Message, from_json, joined, to_json
+from support import ROOT
+
+PACKAGE = ROOT / "host/sitemap_lens"
+CATALOGUES = {
+    ".".join(path.parent.relative_to(PACKAGE).parts): json.loads(path.read_bytes())
+    for path in PACKAGE.rglob("messages.json")
+}
+FORMS = {"fr": 2, "ru": 3, "zh_CN": 1}
+
+
+def parameters(entry, ways=("text", "cli", "library", "reader")):
+    texts = [entry] if isinstance(entry, str) else [entry.get(way, "") for way in ways]
+    return set(re.findall(r"\{(\w+)[|}]", " ".join(texts)))
+
+
+def test_every_code_in_the_source_has_words_and_is_given_their_parameters():
+    calls = [
+        node
+        for path in PACKAGE.rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Message"
+    ]
+    named = [call for call in calls if isinstance(call.args[0], ast.Constant)]
+    assert named
+    for call in named:
+        package, _, name = call.args[0].value.rpartition(".")
+        given = {keyword.arg for keyword in call.keywords}
+        assert None in given or parameters(CATALOGUES[package][name]) <= given, call.args[0].value
+
+
+@pytest.mark.parametrize("package", CATALOGUES)
+@pytest.mark.parametrize("locale", FORMS)
+def test_every_code_is_translated_with_its_parameters(locale, package):
+    translated = json.loads((ROOT / f"extension/locales/{locale}/host/{package}.json").read_bytes())
+    wanted = {name: parameters(entry, ("text", "reader")) for name, entry in CATALOGUES[package].items()}
+    assert {name: parameters(text) for name, text in translated.items()} == wanted
+    for forms in re.findall(r"\{\w+\|([^{}]*)\}", " ".join(translated.values())):
+        assert len(forms.split("|")) == FORMS[locale], forms
+
+
+@pytest.mark.parametrize("package", CATALOGUES)
+def test_only_the_command_line_is_told_of_options(package):
+    for entry in CATALOGUES[package].values():
+        for text in [entry] if isinstance(entry, str) else (entry[way] for way in entry.keys() - {"cli"}):
+            assert not re.search(r"(?<![\w“])--[a-z]", text), text
+
+
+def test_a_message_is_its_text_and_keeps_its_code_through_copies_and_json():
+    message = joined(Message("base.too-large", megabytes=2048), None, "Plain.")
+    for again in (copy.deepcopy(message), from_json(json.loads(json.dumps(to_json(message))))):
+        assert again.startswith("It is larger than the limit of 2,048 MB") and again.endswith(". Plain.")
+        assert again.params["parts"][0].code == "base.too-large"
+
+
+def test_each_way_in_words_its_own_remedy(monkeypatch):
+    entry = {"text": "{count} {count|file|files}.", "cli": "Type it.", "reader": "Press it."}
+    monkeypatch.setattr(messages, "_catalogue", lambda package: {"x": entry})
+    said = []
+    for way_in, count in (("cli", 1), ("reader", 1200), ("library", 0)):
+        monkeypatch.setattr(messages, "_way_in", way_in)
+        said.append(Message("any.x", count=count))
+    assert said == ["1 file. Type it.", "1,200 files. Press it.", "0 files."]
