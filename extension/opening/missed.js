@@ -1,6 +1,5 @@
 // Catches the sitemaps that no content script sees and no rule names: XML with a stylesheet or a broken
-// start, and downloads, at addresses that do not say "sitemap".
-import { approve } from "./approval.js";
+// start, at addresses that do not say "sitemap".
 import { reloadAsText, usePass } from "./original.js";
 import { autoOpens } from "./settings.js";
 import { isSitemap } from "./sniff.js";
@@ -28,25 +27,13 @@ export async function onResponse({
   if (tabId < 0 || documentLifecycle === "prerender" || (await usePass(tabId, url))) return;
   /** @param {string} name */
   const header = (name) => responseHeaders?.find((h) => h.name.toLowerCase() === name)?.value ?? "";
-  const [type, disposition] = [header("content-type"), header("content-disposition")];
-  const zipped = /gzip/i.test(type) && !/\.(tar\.gz|tgz|sql\.gz|csv\.gz|json\.gz)/i.test(url + disposition);
-  const download = /^\s*attachment/i.test(disposition) || zipped;
-  const likely =
-    /^(text|application)\/xml/i.test(type) || zipped || (download && /\.xml\b/i.test(disposition));
+  // A download's link may work only once, so it is never looked at again.
+  const download = /^\s*attachment/i.test(header("content-disposition"));
+  const likely = /^(text|application)\/xml/i.test(header("content-type")) && !download;
   if (!likely || method !== "GET" || statusCode !== 200 || !(await autoOpens())) return;
   await new Promise((resolve) => setTimeout(resolve, GRACE_MS));
   if ((seen.get(tabId) ?? 0) >= timeStamp - 50 || !(await isSitemap(url))) return;
-  // A download leaves the tab where it was, so the reader comes after that page and not in its place.
-  if (download) await navigate(tabId, url).catch(() => {});
-  else await replace(tabId, url).catch(() => {});
-}
-
-/**
- * @param {number} tab
- * @param {string} url
- */
-async function navigate(tab, url) {
-  await chrome.tabs.update(tab, { url: await approve(tab, { url, site: false }) });
+  await replace(tabId, url).catch(() => {});
 }
 
 /**

@@ -1,0 +1,139 @@
+"""What is not a sitemap behaves as it does without the extension: each visit is made in two browsers."""
+
+import gzip
+import ssl
+from base64 import b64encode
+from hashlib import sha256
+from pathlib import Path
+
+import pytest
+import trustme
+from cryptography import x509
+from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
+
+from browser import chromium
+from support import DECLARATION, Site, in_turn, page, reply, urlset, wait_for
+
+INVOICE = f"{DECLARATION}<invoice><total>12</total></invoice>\r\n".encode()
+SITEMAP = urlset("https://a.example/")
+
+
+def attached(name, body=INVOICE, type="application/xml"):
+    return reply(
+        body, type=type, content_disposition=f'attachment; filename="{name}"', cache_control="no-store"
+    )
+
+
+DOWNLOADS = {
+    "/invoice.xml": reply(INVOICE, content_disposition="attachment"),
+    "/statement?id=7": attached("statement.xml"),
+    "/invoice.xml?from=sitemap": attached("invoice.xml"),
+    "/backup.xml.gz": reply(gzip.compress(INVOICE), type="application/gzip"),
+    "/dump.gz": reply(gzip.compress(INVOICE), type="application/x-gzip"),
+    "/export.xml": reply(INVOICE, type="application/octet-stream"),
+    "/sitemap-plugin.tar.gz": reply(gzip.compress(b"files"), type="application/gzip"),
+    "/sitemap-plugin": attached("sitemap-plugin.zip", b"PK\3\4", "application/octet-stream"),
+    "/report": attached("sitemap.xml.pdf", b"%PDF-1.7", "application/octet-stream"),
+    # Nothing says what these two hold, and to look would spend the link.
+    "/pages.xml.gz": reply(gzip.compress(SITEMAP), type="application/gzip"),
+    "/download": attached("pages.xml", SITEMAP),
+}
+WAYS = {
+    "link": '<a id="go" href="{}">Go</a>',
+    "new tab": '<a id="go" href="{}" target="_blank">Go</a>',
+    "post": '<form method="post" action="{}"><input name="a" value="1"><button id="go">Go</button></form>',
+}
+# The browser restores no field that a script has made, so a reload shows.
+FIELD = "<body><script>document.body.append(document.createElement('textarea'))</script>"
+STATE = """() => ({
+    type: document.contentType,
+    text: document.documentElement.textContent,
+    hidden: document.documentElement.hidden,
+    typed: document.querySelector("textarea")?.value,
+    history: history.length,
+})"""
+
+
+@pytest.fixture(scope="module")
+def certificate():
+    return trustme.CA().issue_cert("www.shop.test")
+
+
+@pytest.fixture(scope="module")
+def browsers(playwright, tmp_path_factory, certificate):
+    key = x509.load_pem_x509_certificate(certificate.cert_chain_pems[0].bytes()).public_key()
+    pin = b64encode(sha256(key.public_bytes(Encoding.DER, PublicFormat.SubjectPublicKeyInfo)).digest())
+    arguments = [f"--ignore-certificate-errors-spki-list={pin.decode()}"]
+    with (
+        chromium(playwright, tmp_path_factory.mktemp("plain"), extension=False, arguments=arguments) as plain,
+        chromium(playwright, tmp_path_factory.mktemp("extended"), arguments=arguments) as extended,
+    ):
+        yield plain, extended
+
+
+class Visit:
+    """One click on a page with typed text, which leads to a reply that the server gives only once."""
+
+    def __init__(self, context, way, path, route, certificate=None):
+        self.context, self.downloads = context, []
+        tls = certificate and ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        if tls:
+            certificate.configure_cert(tls)
+        self.site, self.path = Site(tls), path
+        self.origin = f"https://www.shop.test:{self.site.port}" if tls else self.site.origin
+        self.site["/"] = page(FIELD + WAYS[way].format(path))
+        self.site[path] = in_turn(route, page(status=410))
+        handler = self.site._server.RequestHandlerClass
+        handler.do_POST = lambda request: (request.rfile.read(len("a=1")), request.do_GET())
+        context.on("page", self.watch)
+        self.tab = context.new_page()
+        self.tab.goto(self.origin)
+        self.tab.locator("textarea").fill("typed")
+        self.tab.locator("#go").click(no_wait_after=True)
+
+    def watch(self, tab):
+        tab.on("download", lambda download: self.downloads.append(download))
+
+    def seen(self):
+        self.context.pages[0].evaluate("0")  # lets events in
+        return {
+            "requests": self.site.paths,
+            "saved": [(file.suggested_filename, Path(file.path()).read_bytes()) for file in self.downloads],
+            "tabs": [
+                (tab.url.removeprefix(self.origin), tab.evaluate(STATE)) for tab in self.context.pages[1:]
+            ],
+        }
+
+    def close(self):
+        self.context.remove_listener("page", self.watch)
+        for tab in self.context.pages[1:]:
+            tab.close()
+        self.site.close()
+
+
+def compared(browsers, *arguments):
+    """What was seen in both browsers, once they agree and have had time to disagree again."""
+    plain, extended = visits = [Visit(context, *arguments) for context in browsers]
+    try:
+        wait_for(lambda: all(visit.path in visit.site.paths for visit in visits))
+        for _ in range(10):
+            extended.tab.wait_for_timeout(700)
+            if (expected := plain.seen()) == (seen := extended.seen()):
+                break
+        assert seen == expected
+        return seen
+    finally:
+        for visit in visits:
+            visit.close()
+
+
+@pytest.mark.parametrize(
+    ("way", "path"),
+    [("link", path) for path in DOWNLOADS]
+    + [(way, path) for way in ("new tab", "post") for path in ("/invoice.xml", "/backup.xml.gz")],
+)
+def test_a_download_is_requested_once_and_saved_and_the_page_stays(browsers, way, path):
+    seen = compared(browsers, way, path, DOWNLOADS[path])
+    assert seen["requests"] == ["/", path]
+    assert len(seen["saved"]) == 1
+    assert [state["typed"] for _, state in seen["tabs"]] == ["typed"]
