@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 import sitemap_lens
+from sitemap_lens.snapshot.format import reworded
 from support import ROOT, alternate, image, index, news, page, redirect, run, url, urlset, video
 
 A = "https://a.example/"
@@ -97,3 +98,15 @@ def test_format_version_1_still_opens_whole():
         ]
         assert (sitemap.report.source, files) == (expected["source"], expected["files"])
         assert sitemap.check().first("hreflang-code")[0].line == 3
+
+
+def test_a_stored_reason_is_worded_for_whoever_opens_it(start, tmp_path):
+    assert "--header" in run("snapshot", start, "-o", tmp_path / "s").err
+    with sitemap_lens.load(tmp_path / "s") as kept:
+        reason = next(file.reason for file in kept.report.files if file.http_status == 403)
+    assert (reason.code, "headers=" in reason, "--header" in reason) == ("net.refused", True, False)
+
+
+@pytest.mark.parametrize("code", [{"code": "net.later", "params": {}}, {"code": "no.such"}, {"code": 1}, 7])
+def test_a_code_that_this_version_lacks_leaves_the_stored_text(code):
+    assert reworded("As stored.", code) == "As stored."

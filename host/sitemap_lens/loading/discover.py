@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from ..base.cancel import Cancel
+from ..base.messages import Message, joined, listed
 from ..net.address import Address
 from ..parse.file import text_of
 from ..parse.parsed import Parsed
@@ -47,17 +48,17 @@ def probe(
         found = found[:1]
     if not found:
         blocked = next((file for file in tried if file.cause not in ("not-found", "html", "empty")), None)
-        reason = f"No sitemap was found for {site.authority}: robots.txt names none, and none is at "
-        reason += f"{', '.join(USUAL[:3])} or the other usual addresses."
-        reason += f" {blocked.url}: {blocked.reason}" if blocked and blocked.state == "failed" else ""
+        reason = Message("loading.no-sitemap", host=site.authority, paths=listed(USUAL[:3]))
+        if blocked and blocked.state == "failed":
+            reason = joined(reason, Message("loading.about", url=blocked.url, reason=blocked.reason))
         return replace(robots, state="failed", cause="no-sitemap", reason=reason, parsed=None), []
 
     parsed = replace(robots.parsed or Parsed("robots"), children=[Child(file.url, "", 0) for file in found])
     root = replace(robots, parsed=parsed, listing=reader.listing(robots.url, parsed), final_url=site.origin)
     if robots.parsed:
-        root.reason = "It names no sitemap, so the usual addresses were tried."
+        root.reason = Message("loading.usual-tried")
     elif robots.cause in _INCONCLUSIVE:
-        root.reason = f"{robots.reason} It may name more sitemaps than those at the usual addresses."
+        root.reason = joined(robots.reason, Message("loading.may-name-more"))
     else:
         root.state, root.hidden, root.cause, root.reason = "read", True, None, None
     return root, found

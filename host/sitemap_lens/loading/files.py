@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
-from ..base.messages import counted
+from ..base.messages import Message, listed
 from ..base.terms import Kind, State
 from ..parse.notes import REPAIRS, Note
 from ..parse.parsed import Parsed
@@ -15,6 +15,16 @@ from ..store.parts import Part
 
 Progress = Literal["listed", "waiting", "loading"]
 GAPS: tuple[State, ...] = ("truncated", "failed", "skipped")
+# The states and causes that a summary counts under another word than the file's state.
+_OUTCOMES = {
+    "listed": "not-loaded",
+    "waiting": "still-loading",
+    "loading": "still-loading",
+    "refused": "refused",
+    "challenge": "refused",
+    "not-found": "not-found",
+    "cancelled": "cancelled",
+}
 
 
 @dataclass(eq=False)
@@ -68,19 +78,16 @@ def count_pages(files: Iterable[File]) -> int:
     return sum(file.pages.rows for file in files if file.pages and not file.same_as)
 
 
-def summary(files: Iterable[File]) -> str:
+def _outcome(file: File) -> str:
+    if file.state == "truncated":
+        return file.state
+    return _OUTCOMES.get(file.state) or _OUTCOMES.get(file.cause or "", file.state)
+
+
+def summary(files: Iterable[File]) -> Message:
     """“41 of 43 files read: 1 truncated, 1 refused”."""
-    words = {"listed": "not loaded", "waiting": "still loading", "loading": "still loading"}
-    causes = {
-        "refused": "refused",
-        "challenge": "refused",
-        "not-found": "not found",
-        "cancelled": "cancelled",
-    }
-    states = Counter(
-        words.get(file.state) or (file.state != "truncated" and causes.get(file.cause or "")) or file.state
-        for file in files
-    )
-    total, read = states.total(), states.pop("read", 0) + states.pop("repaired", 0)
-    gaps = ", ".join(f"{number:,} {word}" for word, number in states.items())
-    return f"{read:,} of {counted(total, 'file')} read" + (f": {gaps}" if gaps else "")
+    outcomes = Counter(map(_outcome, files))
+    total, read = outcomes.total(), outcomes.pop("read", 0) + outcomes.pop("repaired", 0)
+    counts = Message("loading.summary", read=read, total=total)
+    gaps = listed(Message(f"loading.count-{outcome}", count=count) for outcome, count in outcomes.items())
+    return Message("loading.summary-with-gaps", summary=counts, gaps=gaps) if gaps else counts

@@ -12,6 +12,7 @@ from typing import IO
 from ..base.cancel import Cancel
 from ..base.errors import Unreadable
 from ..base.limits import MAX_FILE_BYTES, MAX_SNAPSHOT_BYTES, too_large
+from ..base.messages import Message, joined
 from ..net import failures
 from ..net.exchange import Transport
 from ..net.fetch import Fetched, Fetcher
@@ -29,6 +30,11 @@ from .source import is_snapshot
 UNREACHABLE = ("dns", "connection", "tls", "certificate", "timeout", "proxy")
 # A login may also show as an HTML page, or as redirects that end elsewhere or nowhere.
 _BROWSER_MAY_HELP = (*UNREACHABLE, "refused", "challenge", "html", "redirect", "http", "off-site")
+_COUNTED_NOTES = {
+    "ignored": "loading.ignored-rows",
+    "stray": "loading.stray-addresses",
+    "no-loc": "loading.no-loc",
+}
 # Downloads wait on disk; only this many files are in memory at once.
 _parsing = threading.Semaphore(min(max(os.cpu_count() or 1, 2), 3))
 
@@ -48,23 +54,23 @@ class Reader:
         return self._browser if self._browser and self._browser_helped else self._fetcher.client
 
     def remote(self, file: File, cancel: Cancel, *, start: bool = False, robots: bool = False) -> File:
-        own = None if self._browser_only else self._fetch(file, cancel, start, robots, None)
-        if own and not self._worth_asking_browser(own, start and not robots):
-            return own
+        direct = None if self._browser_only else self._fetch(file, cancel, start, robots, None)
+        if direct and not self._worth_asking_browser(direct, start and not robots):
+            return direct
         relayed = self._fetch(file, cancel, start, robots, self._browser)
-        if own is None or relayed.parsed or (own.cause in UNREACHABLE and relayed.http_status):
+        if direct is None or relayed.parsed or (direct.cause in UNREACHABLE and relayed.http_status):
             self._browser_helped |= bool(relayed.parsed)
             # Waiting out the same dead connection for every child would help no one.
-            self._browser_only |= bool(start and own and own.cause in UNREACHABLE)
+            self._browser_only |= bool(start and direct and direct.cause in UNREACHABLE)
             return relayed
-        return relayed if relayed.state == "skipped" else own
+        return relayed if relayed.state == "skipped" else direct
 
-    def _worth_asking_browser(self, own: File, start: bool) -> bool:
-        if not self._browser or own.parsed or own.cause in ("limit", "private", "address"):
+    def _worth_asking_browser(self, direct: File, start: bool) -> bool:
+        if not self._browser or direct.parsed or direct.cause in ("limit", "private", "address"):
             return False
-        if own.cause == "off-site" and own.http_status is None:
+        if direct.cause == "off-site" and direct.http_status is None:
             return False
-        return start or self._browser_helped or own.cause in _BROWSER_MAY_HELP
+        return start or self._browser_helped or direct.cause in _BROWSER_MAY_HELP
 
     def _fetch(
         self, file: File, cancel: Cancel, start: bool, robots: bool, through: Transport | None
@@ -83,7 +89,7 @@ class Reader:
         except Unreadable as failure:
             _fail(result, _explained(failure, fetched, path))
         if fetched.redirected and result.state != "skipped" and (start or not result.parsed):
-            result.reason = f"It redirects to {fetched.url}. {result.reason or ''}".strip()
+            result.reason = joined(Message("net.redirects", url=fetched.url), result.reason)
         return result
 
     def keep(self, content: Path | bytes | IO[bytes]) -> Path:
@@ -158,14 +164,14 @@ def _open(path: Path) -> IO[bytes]:
     try:
         return path.open("rb")
     except OSError as error:
-        raise Unreadable("file", f"It cannot be opened: {error.strerror}.") from error
+        raise Unreadable("file", Message("loading.cannot-open", detail=error.strerror)) from error
 
 
 def _fail(result: File, failure: Unreadable) -> None:
     if result.body:
         result.body.unlink(missing_ok=True)
     result.state = "skipped" if isinstance(failure, Skipped) else "failed"
-    result.reason, result.cause, result.body = str(failure), failure.cause, None
+    result.reason, result.cause, result.body = failure.message, failure.cause, None
     result.blocked_host = failure.host if isinstance(failure, Skipped) else None
 
 
@@ -178,38 +184,31 @@ def _explained(failure: Unreadable, fetched: Fetched, body: Path) -> Unreadable:
     # The browser decodes these itself, and does not relay this header.
     coding = fetched.headers.get("content-encoding", "").lower()
     if coding in ("br", "zstd") and failure.cause == "not-sitemap":
-        return Unreadable("http", f"The server compressed it with {coding}, and only gzip can be read.")
+        return Unreadable("http", Message("loading.coding", coding=coding))
     page = text_of(body.read_bytes())[:65536] if failure.cause == "html" else b""
     if challenge := failures.challenge(fetched.status, fetched.headers, page):
         return challenge
-    return Unreadable(failure.cause, f"{failure} (HTTP {fetched.status} from {fetched.url})")
+    reply = Message("loading.reply", status=fetched.status, url=fetched.url)
+    return Unreadable(failure.cause, joined(failure.message, reply))
 
 
 def _remarks(file: File, parsed: Parsed) -> str | None:
-    remarks = []
+    remarks: list[str] = []
     if cut := parsed.notes.cut:
-        remarks += [f"It is truncated at line {cut.line:,}."] * (cut.code == "cut") + [cut.message]
+        remarks += [Message("loading.truncated", line=cut.line)] * (cut.code == "cut") + [cut.message]
     if repairs := file.repairs:
-        if parsed.kind != "table":
-            remarks.append("It is malformed, and search engines may reject it.")
-        remarks.append(f"Repairs: {parsed.notes.repairs:,}, starting at line {repairs[0].line:,}.")
+        remarks += [Message("loading.malformed")] * (parsed.kind != "table")
+        remarks.append(Message("loading.repairs", count=parsed.notes.repairs, line=repairs[0].line))
         remarks.append(repairs[0].message)
     remarks += [note.message for note in parsed.notes.items if note.code == "remark"]
-    if ignored := [note for note in parsed.notes.items if note.code == "ignored"]:
-        line, _, quoted, _ = ignored[0]
-        remarks.append(f"Rows without an address: {len(ignored):,}, starting at line {line:,} with {quoted}.")
-    if stray := [note for note in parsed.notes.items if note.code == "stray"]:
-        remarks.append(
-            f"Addresses left out for being in no <loc>: {len(stray):,}, from line {stray[0].line:,}."
-        )
-    if lacking := [note for note in parsed.notes.items if note.code == "no-loc"]:
-        remarks.append(f"Entries without an address: {len(lacking):,}, starting at line {lacking[0].line:,}.")
-    elif not file.entries and not cut and parsed.kind != "robots":
-        remarks.append("It is empty: it lists no addresses.")
-    return " ".join(remarks) or None
+    for kind, code in _COUNTED_NOTES.items():
+        if notes := [note for note in parsed.notes.items if note.code == kind]:
+            remarks.append(Message(code, count=len(notes), line=notes[0].line, text=notes[0].message))
+    explained = cut or any(note.code == "no-loc" for note in parsed.notes.items)
+    if not file.entries and not explained and parsed.kind != "robots":
+        remarks.append(Message("loading.empty"))
+    return joined(*remarks) or None
 
 
 def as_cancelled(file: File) -> File:
-    return replace(
-        file, state="skipped", cause="cancelled", reason="Loading was cancelled before it was read."
-    )
+    return replace(file, state="skipped", cause="cancelled", reason=Message("loading.cancelled"))

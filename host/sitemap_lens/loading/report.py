@@ -1,5 +1,6 @@
 """The account of a load: every file met, and whether anything is missing."""
 
+from ..base.messages import Message
 from ..base.results import FileReport, NothingRead, Repair, Report, Side
 from .files import GAPS, File, count_pages, summary
 from .session import Session
@@ -13,7 +14,7 @@ def describe(file: File) -> FileReport:
         url=file.url,
         kind=file.kind,
         state=file.state if file.state not in ("listed", "waiting", "loading") else "skipped",
-        reason="It was not loaded." if unread else file.reason,
+        reason=Message("loading.not-loaded") if unread else file.reason,
         http_status=file.http_status,
         entries=file.entries,
         fetched_at=retrieval_time(file),
@@ -26,27 +27,31 @@ def retrieval_time(file: File) -> str | None:
     return file.fetched_at.strftime("%Y-%m-%dT%H:%M:%SZ") if file.fetched_at else None
 
 
-def report(session: Session, *, own: bool) -> Report:
-    files = session.files(own=own)
+def report(session: Session, *, root_only: bool = False, own: bool = False) -> Report:
+    root_only |= own
+    files = session.files(root_only=root_only)
     described = [describe(file) for file in files]
     pages = count_pages(files)
-    urls = session.root.entries if own and session.root.kind in ("index", "robots") else pages
+    urls = session.root.entries if root_only and session.root.kind in ("index", "robots") else pages
     complete = not any(file.state in GAPS for file in described)
     return Report(session.source.label, complete, urls, described, summary(files))
 
 
-def side_of(session: Session, *, own: bool = False) -> Side:
-    account, time = report(session, own=own), retrieval_time(session.root) if session.source.url else None
+def side_of(session: Session, *, root_only: bool = False, own: bool = False) -> Side:
+    account = report(session, root_only=root_only or own)
+    time = retrieval_time(session.root) if session.source.url else None
     return Side(account.source, time, account.urls, account.complete, account.summary, account.files)
 
 
-def require_something(session: Session, *, own: bool) -> None:
+def require_something(session: Session, *, root_only: bool = False, own: bool = False) -> None:
     """An empty list must never look like success."""
-    files = session.files(own=own)
+    root_only |= own
+    files = session.files(root_only=root_only)
     failed = [file for file in files if file.state == "failed"]
     if session.root.parsed is None:
         failed = [session.root]
-    elif own or any(file.kind not in (None, "robots") for file in files):
+    elif root_only or any(file.kind not in (None, "robots") for file in files):
         return
     if failed:
-        raise NothingRead(f"Could not read {failed[0].url}: {failed[0].reason}", report(session, own=own))
+        message = Message("loading.nothing-read", url=failed[0].url, reason=failed[0].reason)
+        raise NothingRead(message, report(session, root_only=root_only))

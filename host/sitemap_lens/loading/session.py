@@ -10,6 +10,7 @@ from typing import IO
 
 from ..base.cancel import Cancel
 from ..base.errors import SitemapError, Unreadable
+from ..base.messages import Message, joined
 from ..net.address import Address, parse_address
 from ..net.exchange import Transport
 from ..net.fetch import Fetcher, Options
@@ -50,6 +51,11 @@ class Session:
     @property
     def is_index(self) -> bool:
         return self.root.kind in ("index", "robots") or bool(self.root.children)
+
+    @property
+    def blocked_hosts(self) -> list[str]:
+        """The hosts that the user could allow, to load more."""
+        return list(dict.fromkeys(file.blocked_host for file in self.files() if file.blocked_host))
 
     @property
     def retrieved_at(self) -> datetime:
@@ -149,6 +155,8 @@ class Session:
             walk.run(choose(self.root) if files is None else files, progress, again=files is not None)
             if only:
                 self._keep_only(only, choose)
+            if all(file.kind in ("index", "robots") and not file.reason for file in self.files()):
+                self.files()[0].reason = Message("loading.only-indexes")
 
     def _keep_only(self, only: str, choose: Callable[[File], list[File]]) -> None:
         """Files that the user left out are no gaps, so they leave the list."""
@@ -163,11 +171,11 @@ class Session:
                 file.hidden = True
         self.registry.revision += 1
         if indexes and all(file.children for file in self.registry.ordered()):
-            raise SitemapError(f"No child sitemap's address contains “{only}”. List them with --no-follow.")
+            raise SitemapError(Message("loading.no-child-matches", text=only))
 
-    def files(self, *, own: bool = False) -> list[File]:
-        """In order. With `own`, those that the source's own entries come from."""
-        return [file for file in self.registry.ordered() if not own or file is self.root]
+    def files(self, *, root_only: bool = False, own: bool = False) -> list[File]:
+        """In order. With `root_only`, those that the source's own entries come from."""
+        return [file for file in self.registry.ordered() if not (root_only or own) or file is self.root]
 
     def view(self, query: Query, *, own: bool = False) -> View:
         """The pages of all files, or with `own` the source's own entries."""
@@ -186,7 +194,7 @@ class Session:
     def text(self, file: File) -> bytes:
         """A file's text. The last one is kept, as people stay with one file for a while."""
         if file.body is None:
-            raise SitemapError(f"{file.url} was not read, so there is no text to show. {file.reason or ''}")
+            raise SitemapError(joined(Message("loading.no-text", url=file.url), file.reason))
         kept = self._text
         if kept[0] != file.body:
             kept = self._text = (file.body, text_of(file.body.read_bytes()))

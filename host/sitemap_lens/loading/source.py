@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 
 from ..base.errors import SitemapError, UsageError
 from ..base.folders import snapshot_folder
-from ..base.messages import excerpt
+from ..base.messages import Message, clipped
 from ..net.address import is_exact_host, parse_address
 
 SNAPSHOT_SUFFIX = ".sitemaplens"
@@ -60,7 +60,7 @@ def from_address(text: str, *, site: bool | None = None) -> Source:
         url = f"{'http' if bare and is_exact_host(bare.host) else 'https'}://{text.lstrip('/')}"
     address = parse_address(url)
     if address is None:
-        raise UsageError(f"{excerpt(text, 100)} is not an http or https address.")
+        raise UsageError(Message("net.not-an-address", text=clipped(text, 100)))
     parts, headers = urlsplit(url), {}
     if parts.username is not None:
         login = f"{unquote(parts.username)}:{unquote(parts.password or '')}"
@@ -80,7 +80,7 @@ def saved_path(name: str) -> Path:
     for path in snapshot_folder().glob("*" + SNAPSHOT_SUFFIX):
         if path.name == name + SNAPSHOT_SUFFIX:
             return path
-    raise SitemapError(f"There is no snapshot named {excerpt(name, 200)}.")
+    raise SitemapError(Message("loading.no-snapshot", name=clipped(name, 200)))
 
 
 def from_saved(text: str) -> Source:
@@ -101,12 +101,12 @@ def interpret(source: str | os.PathLike[str] | bytes | IO[bytes]) -> Source:
     elif isinstance(source, str) and re.match(r"\s*[A-Za-z][A-Za-z0-9+.-]+://", text):
         return from_address(text)
     elif not text.strip():
-        raise UsageError("Name a sitemap's address, a site or a file.")
+        raise UsageError(Message("loading.no-source"))
     host = _HOST_FIRST.match(text.strip()) if isinstance(source, str) else None
     if os.path.exists(text) and not os.path.isdir(text):
         return Source(os.fsencode(text).decode(errors="replace"), content=Path(text))
     if host and not _FILE_NAME.search(host[0]):
         return from_address(text)
     if os.path.isdir(text):
-        raise SitemapError(f"{text} is a folder. Name one sitemap file in it.")
-    raise SitemapError(f"There is no such file: {excerpt(text, 200)}. For an address, start with https://.")
+        raise SitemapError(Message("loading.is-folder", path=text))
+    raise SitemapError(Message("loading.no-such-file", path=clipped(text, 200)))

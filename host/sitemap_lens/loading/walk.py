@@ -8,6 +8,7 @@ from dataclasses import replace
 from ..base.cancel import Cancel
 from ..base.errors import Cancelled, SitemapError
 from ..base.limits import MAX_FILES, MAX_INDEX_DEPTH
+from ..base.messages import Message
 from ..net.address import parse_address, resolve
 from ..net.site import Site, Skipped
 from ..store.database import no_room
@@ -61,7 +62,7 @@ class Registry:
         kept, twin = sorted((file, other), key=lambda f: (f is not self.root, _key(f.url) != final, f.url))
         self._read[final] = kept
         twin.same_as, twin.state = kept, "read"
-        twin.reason = f"It leads to the same address as {kept.url}, and is read once."
+        twin.reason = Message("loading.same-address", url=kept.url)
 
     def _child(self, parent: File, loc: str) -> File:
         url = resolve(parent.final_url, loc)
@@ -81,13 +82,13 @@ class Registry:
         """Mark a file as skipped, or as ready to load, without any request."""
         try:
             if file.id >= MAX_FILES:
-                raise Skipped("count", f"It is past the limit of {MAX_FILES:,} files per load.")
+                raise Skipped("count", Message("loading.file-limit", limit=MAX_FILES))
             if file.depth > MAX_INDEX_DEPTH:
-                raise Skipped("depth", f"It is past the limit of indexes nested {MAX_INDEX_DEPTH} deep.")
+                raise Skipped("depth", Message("loading.depth-limit", limit=MAX_INDEX_DEPTH))
             self._site.admit(file.url)
             file.state, file.cause, file.reason, file.blocked_host = "listed", None, None, None
         except Skipped as skipped:
-            file.state, file.cause, file.reason = "skipped", skipped.cause, str(skipped)
+            file.state, file.cause, file.reason = "skipped", skipped.cause, skipped.message
             file.blocked_host = skipped.host
 
 
@@ -177,7 +178,7 @@ class Walk:
                 self._cancel.request()
                 continue
             except Exception as error:
-                reason = f"Sitemap Lens itself failed on it ({error!r}). Please report this."
+                reason = Message("loading.internal", error=repr(error))
                 result = File(file.id, file.url, state="failed", cause="internal", reason=reason)
             with self._changed:
                 if before := self._before.pop(file, None):

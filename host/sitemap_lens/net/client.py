@@ -15,6 +15,7 @@ from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.util.connection import create_connection
 
 from ..base.errors import Unreadable
+from ..base.messages import Message
 from . import failures
 from .address import Address
 from .exchange import Reply, Request
@@ -135,7 +136,7 @@ class Client:
 
             options["ssl_context"] = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         if proxy and not proxy.startswith(("http://", "https://")):
-            raise Unreadable("proxy", "Only http and https proxies work. Check HTTPS_PROXY and ALL_PROXY.")
+            raise Unreadable("proxy", Message("net.proxy-kind"))
         if proxy and (login := urllib3.util.parse_url(proxy).auth):
             options["proxy_headers"] = urllib3.make_headers(proxy_basic_auth=unquote(login))
         manager = urllib3.ProxyManager(proxy, **options) if proxy else urllib3.PoolManager(**options)

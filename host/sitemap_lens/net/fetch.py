@@ -9,7 +9,7 @@ from typing import IO
 from ..base.cancel import Cancel
 from ..base.errors import Unreadable, UsageError
 from ..base.limits import MAX_FILE_BYTES, MAX_REDIRECTS, too_large
-from ..base.messages import excerpt
+from ..base.messages import Message, clipped, joined
 from ..base.version import VERSION
 from . import failures
 from .address import Address, resolve
@@ -35,12 +35,12 @@ class Options:
 
     def __post_init__(self) -> None:
         if not 0 < self.timeout <= 86_400:
-            raise UsageError("The timeout must be above 0 and at most 86,400 seconds.")
+            raise UsageError(Message("net.bad-timeout"))
         if not 1 <= self.concurrency <= 256:
-            raise UsageError("The concurrency must be from 1 to 256.")
+            raise UsageError(Message("net.bad-concurrency"))
         for name, value in {**self.headers, "User-Agent": self.user_agent or ""}.items():
             if not re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", name, re.A) or re.search(r"[^\t -~\xa0-\xff]", value):
-                raise UsageError(f"The header {excerpt(name)} holds a character that HTTP does not allow.")
+                raise UsageError(Message("net.bad-header", name=clipped(name)))
 
 
 @dataclass
@@ -101,20 +101,15 @@ class Fetcher:
             except Skipped as skipped:
                 if not fetched.redirected:
                     raise
-                raise Skipped(
-                    skipped.cause, f"It redirects to {fetched.url}. {skipped}", skipped.host
-                ) from None
+                reason = joined(Message("net.redirects", url=fetched.url), skipped.message)
+                raise Skipped(skipped.cause, reason, skipped.host) from None
             if location is None:
                 return
             fetched.url, fetched.redirected = resolve(address.url, location), True
             if seen.count(fetched.url) > 1:
-                raise Unreadable(
-                    "redirect", "It is caught in a redirect loop. Check the site's redirect rules."
-                )
+                raise Unreadable("redirect", Message("net.redirect-loop"))
             if len(seen) > MAX_REDIRECTS:
-                raise Unreadable(
-                    "redirect", f"It passes the limit of {MAX_REDIRECTS} redirects. List the final address."
-                )
+                raise Unreadable("redirect", Message("net.redirect-limit", limit=MAX_REDIRECTS))
             seen.append(fetched.url)
 
     def _try_repeatedly(
@@ -136,16 +131,17 @@ class Fetcher:
                     fetched.status, fetched.headers = reply.status, reply.headers
                     location = _receive(reply, body)
                     if _is_part(reply):
-                        fetched.cut = "The server sent only a part of it (HTTP 206)."
+                        fetched.cut = Message("net.partial-reply")
                     return location
             except Unreadable as failure:
                 if failure.cause == "limit" or isinstance(failure, Skipped):
                     raise
                 if body.tell() and fetched.status == 200:
-                    partial = Fetched(**vars(fetched)), f"The download stopped early. {failure}"
+                    partial = Fetched(**vars(fetched)), joined(Message("net.stopped-early"), failure.message)
                 wait = _wait(failure, tries) if time.monotonic() - began < request.allowance else None
                 if wait is not None and wait > _LONGEST_WAIT:
-                    failure = Unreadable(failure.cause, f"{failure} It asks for a pause of {wait:,.0f} s.")
+                    pause = Message("net.long-pause", seconds=round(min(wait, 1e9)))
+                    failure = Unreadable(failure.cause, joined(failure.message, pause))
                     wait = None
                 if wait is None and partial:
                     fetched.status, fetched.headers = partial[0].status, partial[0].headers
@@ -159,7 +155,7 @@ class Fetcher:
 
 
 def _wait(failure: Unreadable, tries: int) -> float | None:
-    if not isinstance(failure, failures.Passing) or tries >= _TRIES.get(failure.cause, _USUAL_TRIES):
+    if not isinstance(failure, failures.Transient) or tries >= _TRIES.get(failure.cause, _USUAL_TRIES):
         return None
     asked = seconds_to_wait(failure.retry_after)
     return 0.25 * 2**tries if asked is None else asked

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from ..base.errors import Unreadable, UsageError
-from ..base.messages import excerpt
+from ..base.messages import Message, clipped
 from .address import Address, is_exact_host, is_public, parse_address
 
 
@@ -51,9 +51,7 @@ class Site:
         written = host.strip().split("://")[-1].partition("/")[0]
         address = parse_address(f"http://{written}")
         if address is None:
-            raise UsageError(
-                f"{excerpt(host)} is not a host. Write it like cdn.example.com or localhost:8000."
-            )
+            raise UsageError(Message("net.not-a-host", text=clipped(host)))
         self.allowed.append(host)
         self._allowed.add((address.host, address.port if ":" in written.rpartition("]")[2] else None))
 
@@ -66,21 +64,17 @@ class Site:
     def admit(self, url: str, *, anywhere: bool = False) -> Address:
         address = parse_address(url)
         if address is None:
-            raise Skipped("address", f"{excerpt(url, 120)} is not an http or https address.")
+            raise Skipped("address", Message("net.not-an-address", text=clipped(url, 120)))
         if anywhere or self._allows(address) or self.owns(address):
             return address
         host = address.authority
-        why = f"{host} is another site" if self.starts else "A local or pasted index has no site"
-        raise Skipped("off-site", f"{why}, so it was not requested. Allow the host {host} to load it.", host)
+        raise Skipped("off-site", Message("net.off-site" if self.starts else "net.no-site", host=host), host)
 
     def vet(self, address: Address, ips: Iterable[str], *, start: bool) -> None:
         """Once the start address proves public, nothing may lead to a private or loopback address."""
         kinds = {is_public(ip) for ip in ips}
         if self.public and False in kinds:
-            raise Skipped(
-                "private",
-                f"{address.host} is a private or loopback address, and a public site may not lead there.",
-            )
+            raise Skipped("private", Message("net.private", host=address.host))
         if start and kinds == {True}:
             self.public = True
         elif start and not kinds and not is_exact_host(address.host):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC
+from itertools import chain, repeat
 from pathlib import Path
 
 from pydantic import TypeAdapter
@@ -13,6 +14,7 @@ from pydantic import TypeAdapter
 from ..base.cancel import Cancel
 from ..base.errors import SitemapError
 from ..base.limits import MAX_FILE_BYTES
+from ..base.messages import Message, to_json
 from ..loading.files import File
 from ..loading.report import describe, report
 from ..loading.session import Session
@@ -27,7 +29,7 @@ from ..store.parts import Part
 from ..store.query import Query
 from ..store.stream import Export
 from ..store.view import View
-from .format import FORMAT, VERSION, Content, Header, Stamp, StoredFile
+from .format import FORMAT, VERSION, Content, Header, Stamp, StoredFile, reworded
 
 _FILES = TypeAdapter(list[StoredFile])
 _MAX_MEMBER = 4 * MAX_FILE_BYTES
@@ -53,6 +55,7 @@ def _stored(file: File, numbers: dict[File, int]) -> StoredFile:
             notes=parsed.notes.items,
             repairs=parsed.notes.repairs,
             unlisted_notes=parsed.notes.unlisted,
+            note_codes=[to_json(note.message) for note in parsed.notes.items],
         )
     )
     return StoredFile(
@@ -69,6 +72,7 @@ def _stored(file: File, numbers: dict[File, int]) -> StoredFile:
         same_as=numbers[file.same_as] if file.same_as else None,
         children=[numbers[child] for child in file.children],
         content=content,
+        reason_code=to_json(described.reason),
     )
 
 
@@ -84,7 +88,7 @@ def pack(session: Session, cancel: Cancel, progress: Callable[[int, int], object
     with session.registry.lock:
         numbers = {file: number for number, file in enumerate(session.registry.files)}
         stored = [_stored(file, numbers) for file in numbers]
-        files, account = [replace(file) for file in numbers], report(session, own=False)
+        files, account = [replace(file) for file in numbers], report(session)
     source, site = session.source, session.fetcher.site
     header = Header(
         format=FORMAT,
@@ -135,14 +139,11 @@ def _opened(path: Path, name: str) -> Iterator[tuple[Callable[[str], bytes], set
                 raise ValueError(stamp)
             if stamp.version > VERSION:
                 raise SitemapError(
-                    f"The snapshot {name} is from a newer Sitemap Lens (format {stamp.version}; this one "
-                    f"reads up to {VERSION}). Update Sitemap Lens to open it. The file was left untouched."
+                    Message("snapshot.newer", name=name, version=stamp.version, newest=VERSION)
                 )
             yield read, set(archive.namelist()), Header.model_validate_json(read(SNAPSHOT_HEADER))
     except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, RuntimeError) as error:
-        raise SitemapError(
-            f"The snapshot {name} is damaged or cut short, so it was not opened. The file was left untouched."
-        ) from error
+        raise SitemapError(Message("snapshot.damaged", name=name)) from error
 
 
 def header_of(path: Path, name: str) -> Header:
@@ -152,7 +153,9 @@ def header_of(path: Path, name: str) -> Header:
 
 def _parsed(content: Content) -> Parsed:
     notes = Notes()
-    notes.items, notes.repairs, notes.unlisted = content.notes, content.repairs, content.unlisted_notes
+    coded = zip(content.notes, chain(content.note_codes, repeat(None)), strict=False)
+    notes.items = [note._replace(message=reworded(note.message, code)) for note, code in coded]
+    notes.repairs, notes.unlisted = content.repairs, content.unlisted_notes
     return Parsed(
         content.kind,
         content.rows,
@@ -175,7 +178,8 @@ def restore(session: Session, path: Path, cancel: Cancel) -> None:
         files = [session.root, *(File(number, "") for number in range(1, len(stored)))]
         for file, kept in zip(files, stored, strict=True):
             cancel.check()
-            vars(file).update(kept.model_dump(exclude={"content", "children", "same_as"}))
+            vars(file).update(kept.model_dump(exclude={"content", "children", "same_as", "reason_code"}))
+            file.reason = kept.reason and reworded(kept.reason, kept.reason_code)
             file.fetched_at = kept.fetched_at and kept.fetched_at.astimezone(UTC)
             file.children = [files[number] for number in kept.children]
             file.same_as = None if kept.same_as is None else files[kept.same_as]

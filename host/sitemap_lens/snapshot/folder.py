@@ -9,7 +9,7 @@ from ..base.cancel import Cancel
 from ..base.errors import SitemapError, UsageError
 from ..base.files import chunks_of, write_whole
 from ..base.folders import snapshot_folder
-from ..base.messages import excerpt
+from ..base.messages import Message, clipped
 from ..base.results import SavedSnapshot
 from ..loading.session import Session
 from ..loading.source import SNAPSHOT_SUFFIX, saved_path
@@ -22,13 +22,10 @@ _DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)", re.I)
 
 def free_path(name: str) -> Path:
     if not name or len(name.encode(errors="replace")) > 200 or _UNUSABLE.search(name) or _DEVICE.match(name):
-        raise UsageError(
-            f"{excerpt(name)} cannot be a snapshot's name. "
-            'Choose a short one without / \\ : * ? " < > | and without a dot at either end.'
-        )
+        raise UsageError(Message("snapshot.bad-name", name=clipped(name)))
     path = snapshot_folder() / (name + SNAPSHOT_SUFFIX)
     if path.exists():
-        raise UsageError(f"There is already a snapshot named {excerpt(name)}. Choose another name.")
+        raise UsageError(Message("snapshot.name-taken", name=clipped(name)))
     return path
 
 
@@ -68,8 +65,12 @@ def _describe(path: Path) -> SavedSnapshot:
     name = path.name.removesuffix(SNAPSHOT_SUFFIX)
     try:
         header = header_of(path, name)
-    except (SitemapError, OSError) as problem:
-        return SavedSnapshot(name, None, None, 0, False, str(problem))
+    except SitemapError as problem:
+        return SavedSnapshot(name, None, None, 0, False, problem.message)
+    except OSError as problem:
+        return SavedSnapshot(
+            name, None, None, 0, False, Message("loading.cannot-open", detail=problem.strerror)
+        )
     time = header.retrieved_at.strftime("%Y-%m-%dT%H:%M:%SZ")
     return SavedSnapshot(name, header.source, time, header.urls, header.complete, None)
 

@@ -1,10 +1,11 @@
 """What a snapshot's JSON members hold. docs/formats.md describes the file; stored ones must always open."""
 
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
+from ..base.messages import from_json
 from ..base.terms import Kind, State
 from ..parse.notes import Note
 from ..parse.rows import Child
@@ -46,6 +47,7 @@ class Content(BaseModel):
     notes: list[Note]
     repairs: Number
     unlisted_notes: Number
+    note_codes: list[Any] = []  # one for each note, or none at all
 
 
 class StoredFile(BaseModel):
@@ -62,3 +64,12 @@ class StoredFile(BaseModel):
     same_as: Number | None
     children: list[Number]
     content: Content | None
+    reason_code: Any = None
+
+
+def reworded(text: str, code: Any) -> str:
+    """A stored text as a message again. It stays text if it has no code that this version knows."""
+    try:
+        return from_json(code) if isinstance(code, dict) else text
+    except (LookupError, OSError, TypeError, ValueError, AttributeError):
+        return text
