@@ -86,7 +86,7 @@ def test_child_sitemaps_in_a_urlset_are_no_pages():
         ("utf-8", "ISO-8859-1", "café", "repaired"),
         ("utf-8", "GB2312", "产品", "repaired"),
         ("utf-8", "no-such-thing", "café", "repaired"),
-        ("utf-8", "utf-7", "a+b-", "repaired"),
+        ("utf-8", "utf-7", "a+b-", "read"),
         ("utf-8", "hex", "café", "repaired"),
     ],
 )
@@ -95,9 +95,20 @@ def test_the_bytes_decide_the_encoding(codec, label, word, state):
     assert (result.locs, result.state) == ([A + word], state)
 
 
-def test_one_stray_byte_does_not_spoil_the_rest_of_a_utf_8_file():
-    result = read(urlset(A + "блог", B + "X").replace(b"bX", b"b\xe9"))
-    assert (result.locs, [note.line for note in result.notes]) == ([A + "блог", B + "é"], [4])
+@pytest.mark.parametrize(
+    "data",
+    [
+        urlset(A + "блог", B + "X").replace(b"bX", b"b\xe9"),
+        urlset(A + "é", B).decode().encode("cp1252"),
+        f"{A}é\n{B}\n".encode("cp1252"),
+        f"url;title\n{A};café\n{B};\n".encode("cp1252"),
+    ],
+)
+def test_an_encoding_that_was_guessed_comes_with_a_warning(data):
+    result = read(data)
+    (note,) = result.notes
+    assert len(result.locs) == 2 and "accented letters may be wrong" in note.message
+    assert note.message.params["read"] == result.parsed.encoding != "UTF-8"
 
 
 def test_gzip_in_several_members_is_one_file():

@@ -1,8 +1,14 @@
-"""Reads one file of any format: the parser's way in."""
+"""Reads one file of any format: the parser's way in.
+
+Names and headers lie, so the bytes decide. They are unzipped and turned into UTF-8, then offered to each
+reader in turn: workbook, JSON, CSV, XML, and last a plain list, which accepts almost anything. Tables come
+before XML because a cell may quote markup.
+"""
 
 from collections.abc import Callable, Iterator
 
 from ..base.errors import Unreadable
+from ..base.messages import Message
 from . import sniff
 from .encoding import to_utf8
 from .notes import Notes
@@ -58,7 +64,7 @@ def parse(
 
 def _read_lines(text: bytes, parsed: Parsed, write: Callable[[bytes], object], robots: bool) -> None:
     if sniff.is_binary(text.rstrip(b"\0")):
-        raise Unreadable("not-sitemap", "This is binary data, not a sitemap.")
+        raise Unreadable("not-sitemap", Message("parse.binary"))
     text = lists.without_controls(text, parsed.notes)
     if robots or lists.looks_like_robots(text):
         parsed.kind, parsed.notes = "robots", Notes()
@@ -71,21 +77,12 @@ def _read_lines(text: bytes, parsed: Parsed, write: Callable[[bytes], object], r
 
 def take_table(table: Table, parsed: Parsed, write: Callable[[bytes], object]) -> Parsed:
     notes = parsed.notes
-    if recoded := [note for note in notes.items if note.code == "encoding"]:
-        # A spreadsheet saves in the system's encoding, which is no damage.
-        notes.items = [note for note in notes.items if note.code != "encoding"]
-        notes.repairs -= len(recoded)
-        remark = (
-            "It is not in UTF-8, so it was read as Windows-1252. If letters look wrong, save it as UTF-8."
-        )
-        notes.add(recoded[0].line, "remark", remark)
+    notes.excuse("encoding")  # a spreadsheet saves in the system's encoding, which is no damage
     _take_records(settle_dates(table.records, notes), parsed, write)
     parsed.kind, parsed.carries = "table", table.carries
     ignored = next((note for note in notes.items if note.code == "ignored"), None)
     if ignored and not parsed.rows:
-        raise Unreadable(
-            "not-sitemap", f"No row of this table has an address. The first is {ignored.message}."
-        )
+        raise Unreadable("not-sitemap", Message("parse.no-address", row=ignored.message))
     return parsed
 
 

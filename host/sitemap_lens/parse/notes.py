@@ -1,4 +1,8 @@
-"""What the parser noticed in a file, each with its line."""
+"""What the parser noticed in a file, each with its line.
+
+Readers never raise for damage that they can get past: they add a note. A note's code says what kind of thing
+happened, and from the codes follow the file's state (a repair, a cut) and the audit's findings.
+"""
 
 from typing import Literal, NamedTuple
 
@@ -55,6 +59,11 @@ class Notes:
             place = None if row is None or first_row is None else first_row + row
             self.add(first_line + line - 1, code, message, place)
         self.unlisted += other.unlisted
+
+    def excuse(self, code: Code) -> None:
+        """Keeps these repairs as mere remarks."""
+        self.repairs -= sum(note.code == code for note in self.items)
+        self.items = [note._replace(code="remark") if note.code == code else note for note in self.items]
 
     @property
     def cut(self) -> Note | None:

@@ -1,4 +1,8 @@
-"""Gzip, recognised by its bytes: doubled, in several members, or cut."""
+"""Gzip, recognised by its bytes: doubled, in several members, or cut.
+
+The gzip module gives all or nothing. Here zlib is fed in steps, so that what stands before a cut is kept
+and a bomb is stopped at the size limit.
+"""
 
 import re
 import zlib
@@ -6,6 +10,7 @@ from contextlib import suppress
 
 from ..base.errors import Unreadable
 from ..base.limits import MAX_FILE_BYTES, too_large
+from ..base.messages import Message
 from .notes import Notes
 
 # A script may print a blank line or a byte-order mark first. The second form is HTTP's "deflate".
@@ -26,12 +31,12 @@ def unzip(data: bytes, notes: Notes) -> tuple[bytes, str | None]:
         if not start:
             return data, cut
         if start.start(1):
-            notes.add(1, "syntax", "Ignored white space before the gzip data.")
+            notes.add(1, "syntax", Message("parse.space-before-gzip"))
         data, fault = _inflate(data, start.start(1), notes)
         cut = cut or fault
         if cut and not data:
-            raise Unreadable("gzip", f"{cut} Nothing could be unzipped. Generate the file again.")
-    raise Unreadable("limit", f"It is compressed more than {_MAX_LAYERS} times over, which is the limit.")
+            raise Unreadable("gzip", Message("parse.nothing-unzipped", cause=cut))
+    raise Unreadable("limit", Message("parse.too-many-layers", limit=_MAX_LAYERS))
 
 
 def _inflate(data: bytes, position: int, notes: Notes) -> tuple[bytes, str | None]:
@@ -43,7 +48,7 @@ def _inflate(data: bytes, position: int, notes: Notes) -> tuple[bytes, str | Non
         while not member.eof:
             step, before, size = data[position : position + size], member.copy(), min(size * 16, _STEP)
             if not step:
-                return b"".join(parts), "The gzip data ends early."
+                return b"".join(parts), Message("parse.gzip-cut")
             try:
                 parts.append(member.decompress(step, _MOST_AT_ONCE))
             except zlib.error:
@@ -51,18 +56,18 @@ def _inflate(data: bytes, position: int, notes: Notes) -> tuple[bytes, str | Non
                 with suppress(zlib.error):
                     for at in range(len(step)):
                         parts.append(before.decompress(step[at : at + 1]))
-                return b"".join(parts), "The gzip data is damaged, so rows may be missing or altered."
+                return b"".join(parts), Message("parse.gzip-damaged")
             position += len(step) - len(member.unused_data if member.eof else member.unconsumed_tail)
             if (room := room - len(parts[-1])) <= 0:
                 raise too_large()
         padding = _PADDING.match(data, position)
         position = padding.end() if padding else position
         if data[position : position + 2] == b"\x1f":
-            return b"".join(parts), "The gzip data ends early."
+            return b"".join(parts), Message("parse.gzip-cut")
         following = data.find(b"\x1f\x8b\x08", position)
         if following < 0 and data[position : position + 3] == b"\x1f\x8b":
             following = position
         if position < len(data) and following != position:
-            notes.add(1, "syntax", "Ignored other data after the gzip data.")
+            notes.add(1, "syntax", Message("parse.after-gzip"))
         position = len(data) if following < 0 else following
     return b"".join(parts), None

@@ -8,6 +8,7 @@ from typing import Any
 from ..base.cancel import Cancel
 from ..base.errors import Unreadable
 from ..base.limits import MAX_FILE_BYTES
+from ..base.messages import Message
 from .database import Database
 from .sql import bind
 
@@ -27,7 +28,7 @@ def objects(database: Database, path: Path, cancel: Cancel) -> Iterator[tuple[in
     try:
         for number, (text,) in enumerate(database.stream(select, cancel), 1):
             if (size := size + len(text)) > _MAX_UNPACKED:
-                raise Unreadable("limit", f"It unpacks to more than the limit of {_MAX_UNPACKED >> 20:,} MB.")
+                raise Unreadable("limit", Message("parse.tables.too-large", megabytes=_MAX_UNPACKED >> 20))
             yield number, json.loads(text)
     except duckdb.Error as error:
-        raise Unreadable("not-sitemap", "This Parquet file is damaged or cut short.") from error
+        raise Unreadable("not-sitemap", Message("parse.tables.parquet-damaged")) from error

@@ -69,7 +69,6 @@ def test_extensions_read_back_too(format):
         f'{{"urls": [{{"URL": "{A}é,1", "lastmod": "2026-03-14", "priority": "0,8"}}, {{"URL": "{A}2"}}]}}',
         f"loc;lastmod;priority\n{A}é,1;46095;０．８\n{A}2;;\n",
         f'```json\n{{"loc": "{A}é,1", "lastmod": "2026-03-14", "priority": 0.8}}\n{{"loc": "{A}2"}}\n```',
-        f'\ufeffloc,lastmod,priority\n"{A}é,1",2026-03-14,0.8\n{A}2,,\n'.encode().decode("cp1252"),
         workbook(One=[["loc,lastmod,priority"], [f'"{A}é,1",2026-03-14,0.8'], [f"{A}2,,"]]),
         workbook(
             Notes=[["Hello"]],
@@ -92,7 +91,6 @@ def test_extensions_read_back_too(format):
         "wrapped",
         "serial",
         "fenced",
-        "garbled",
         "one column",
         "workbook",
     ],

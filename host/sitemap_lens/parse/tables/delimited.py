@@ -5,11 +5,11 @@ import io
 import itertools
 from collections.abc import Iterator
 
+from ...base.messages import Message
 from ..notes import Notes
 from .records import ABSOLUTE, HEADER_WITHIN, Table, columns_in, from_cells, heading_key, note_titles
 
 _DELIMITERS = ",;\t|"
-_CELL_LINES = 200  # a quoted cell that runs on for longer has lost its closing quote
 
 
 def _split(line: str, delimiter: str) -> list[str]:
@@ -22,9 +22,9 @@ def _split(line: str, delimiter: str) -> list[str]:
 
 
 def read_delimited(text: bytes, notes: Notes) -> Table | None:
-    lines = (line.decode(errors="replace") for line in io.BytesIO(text))
+    file = io.BytesIO(text)
     above: list[str] = []
-    for number, line in enumerate(itertools.islice(lines, HEADER_WITHIN), 1):
+    for number, line in enumerate(map(bytes.decode, itertools.islice(file, HEADER_WITHIN)), 1):
         if "<" in line or len(line) > 65536:
             return None
         for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
@@ -35,7 +35,7 @@ def read_delimited(text: bytes, notes: Notes) -> Table | None:
             plausible = not ABSOLUTE.match(line) and (named or not alone)
             if plausible and (columns := columns_in(headings)):
                 note_titles(enumerate((_split(title, delimiter) for title in above), 1), notes)
-                rows = _rows(lines, number + 1, "\0" if alone else delimiter, notes)
+                rows = _rows(file, number + 1, "\0" if alone else delimiter, notes)
                 return Table(from_cells(rows, headings, columns, notes), set(columns))
         above.append(line.strip())
         if sum(bool(ABSOLUTE.match(title)) for title in above) > 1:
@@ -43,19 +43,20 @@ def read_delimited(text: bytes, notes: Notes) -> Table | None:
     return None
 
 
-def _rows(lines: Iterator[str], number: int, delimiter: str, notes: Notes) -> Iterator[tuple[int, list[str]]]:
-    ahead: list[str] = []
-    while (line := ahead.pop(0) if ahead else next(lines, None)) is not None:
-        taken = 0
-        if line.count('"') % 2 and (line.startswith('"') or f'{delimiter}"' in line):
-            ahead += itertools.islice(lines, _CELL_LINES - len(ahead))
-            end = next((at for at, more in enumerate(ahead) if more.count('"') % 2), None)
-            # A whole address at the start of a line is a row of its own, not the rest of a cell.
-            if end is None or any(ABSOLUTE.match(more.lstrip('"')) for more in ahead[: end + 1]):
-                notes.add(number, "line", "Closed a quoted cell that has no closing quote.")
-            else:
-                taken = end + 1
-                line += "".join(ahead[:taken])
-                del ahead[:taken]
-        yield number, _split(line.rstrip("\r\n"), delimiter)
-        number += 1 + taken
+def _rows(file: io.BytesIO, number: int, delimiter: str, notes: Notes) -> Iterator[tuple[int, list[str]]]:
+    """A quote that is never closed would swallow the rows after it, so its line is read alone."""
+    while True:
+        reader = csv.reader(map(bytes.decode, file), delimiter=delimiter, skipinitialspace=True, strict=True)
+        first, position = number, file.tell()
+        try:
+            for cells in reader:
+                yield number, cells
+                number, position = first + reader.line_num, file.tell()
+            return
+        except csv.Error:
+            file.seek(position)
+            line = file.readline().decode().rstrip("\r\n")
+            if line.count('"') % 2:
+                notes.add(number, "line", Message("parse.tables.open-quote"))
+            yield number, _split(line, delimiter)
+            number += 1

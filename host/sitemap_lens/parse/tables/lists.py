@@ -1,10 +1,13 @@
-"""Files of plain lines: a list of addresses, and robots.txt."""
+"""Files of plain lines: a list of addresses, and robots.txt.
+
+A list is often typed or pasted, so bullets, numbers, quotes and a trailing date are taken off, with a note.
+"""
 
 import io
 import re
 from collections.abc import Iterator
 
-from ...base.messages import excerpt
+from ...base.messages import Message, clipped
 from ..notes import Notes, Tally
 from ..repair.characters import FORBIDDEN
 from ..rows import Batch, Child
@@ -22,7 +25,7 @@ def without_controls(text: bytes, notes: Notes) -> bytes:
     lines = Tally(text)
 
     def remove(found: re.Match[bytes]) -> bytes:
-        notes.add(lines.at(found.start()), "line", "Removed a control character.")
+        notes.add(lines.at(found.start()), "line", Message("parse.tables.control"))
         return b""
 
     return FORBIDDEN.sub(remove, text)
@@ -49,9 +52,9 @@ def read_list(text: bytes, notes: Notes) -> Iterator[Record]:
     for number, line in _lines(text):
         addresses = _addresses(line, partial_counts)
         if not addresses:
-            notes.add(number, "line", f"Ignored a line that is not an address: {excerpt(line)}.")
+            notes.add(number, "line", Message("parse.tables.not-an-address", line=clipped(line)))
         elif addresses != [line]:
-            notes.add(number, "line", f"Took only the addresses from the line {excerpt(line)}.")
+            notes.add(number, "line", Message("parse.tables.more-than-addresses", line=clipped(line)))
         for address in addresses:
             yield Record(number, [address])
 

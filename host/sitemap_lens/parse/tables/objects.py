@@ -1,4 +1,7 @@
-"""JSON and JSON Lines: our own exports, or any list of objects with an address."""
+"""JSON and JSON Lines: our own exports, or any list of objects with an address.
+
+Values are decoded one at a time, so that each has its line and a cut file keeps its whole rows.
+"""
 
 import itertools
 import json
@@ -7,10 +10,10 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
-from ...base.messages import excerpt
+from ...base.messages import Message
 from ..notes import Notes
 from ..vocabulary import FIELDS
-from .records import ABSOLUTE, Record, Table, columns_in, storable
+from .records import ABSOLUTE, Record, Table, columns_in, quoted, storable
 
 _START = re.compile(
     rb'(?:\s*+(?:```|//)[^\n]*+)*+\s*(?:(\[)|\{\s*"(?:urls|rows|data|items)"\s*:\s*(\[)|(?=\{))'
@@ -25,11 +28,11 @@ def read_json(data: bytes, notes: Notes) -> Table | None:
     start = _START.match(data)
     if not start:
         return None
-    is_array, own = start.lastindex is not None, Notes()
+    is_array, trial = start.lastindex is not None, Notes()
     text, position = data.decode(errors="replace"), len(start[0].decode(errors="replace"))
-    first = next(_values(text, position, is_array, own), None)
+    first = next(_values(text, position, is_array, trial), None)
     if first is None:
-        return Table(iter(()), set()) if is_array and not own.items else None
+        return Table(iter(()), set()) if is_array and not trial.items else None
     # A server's error may be one object that names a `url`, so a lone object must have `loc`.
     names = _names(tuple(first[1])) if isinstance(first[1], dict) else {}
     listed = bool(names) if is_array else names.get("loc", "").lower() == "loc"
@@ -53,7 +56,7 @@ def _values(text: str, position: int, is_array: bool, notes: Notes) -> Iterator[
         try:
             value, position = _DECODER.raw_decode(text, position)
         except (ValueError, RecursionError):
-            notes.add(line, "cut", "The JSON is cut short or damaged from there on, so rows may be missing.")
+            notes.add(line, "cut", Message("parse.tables.json-cut"))
             return
         yield line, value
 
@@ -107,6 +110,6 @@ def from_objects(values: Iterable[tuple[int, Any]], notes: Notes) -> Table:
                 extensions = _extensions(*cells[5:]) if any(cells[5:]) else {}
                 yield Record(line, fields, {"sitemap": sitemap, **extensions})
             else:
-                notes.add(line, "ignored", excerpt(json.dumps(value, default=str)))
+                notes.add(line, "ignored", quoted(json.dumps(value, default=str)))
 
     return Table(records(), carries)

@@ -8,7 +8,7 @@ from datetime import date, timedelta
 from typing import Any
 
 from ...base.errors import Unreadable
-from ...base.messages import excerpt
+from ...base.messages import Message, clipped
 from ..notes import Notes
 from ..vocabulary import FIELDS
 
@@ -31,8 +31,6 @@ _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 _GUARDED = re.compile(r"""'([=+@\t\r-].*)|=(?:HYPERLINK\()?"((?:[^"]|"")*)"(?:[,;].*|\))?""", re.S | re.I)
 _FOOTER = re.compile(r"(?:#|(?:sub|grand )?totals?\b|sum\b|count\b|end of|generated|exported|source:)", re.I)
 _SLASHED = re.compile(r"(\d\d?)[-/](\d\d?)[-/](\d{4})\b")
-# Our CSV's byte-order mark, after a spreadsheet has taken the file for Windows-1252.
-_GARBLED_MARK = "ï»¿"
 _SERIAL = re.compile(r"[3-6]\d{4}(?:[.,]\d+)?", re.A)  # days since 1900, from 1982 to 2091
 _DAY_ZERO = date(1899, 12, 30)
 _SHORT_YEAR = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d\d(?!\d)")
@@ -52,7 +50,7 @@ class Table:
 
 
 def heading_key(heading: str) -> str:
-    return re.sub(r"[\W_]", "", heading.removeprefix(_GARBLED_MARK).lower())
+    return re.sub(r"[\W_]", "", heading.lower())
 
 
 def columns_in(headings: Sequence[str]) -> dict[str, int] | None:
@@ -61,11 +59,8 @@ def columns_in(headings: Sequence[str]) -> dict[str, int] | None:
     for names in _ADDRESS_HEADINGS:
         found = [at for at, key in enumerate(keys) if key in names and "/" not in headings[at]]
         if len(found) > 1:
-            first, second = (excerpt(headings[at]) for at in found[:2])
-            raise Unreadable(
-                "ambiguous",
-                f"Both the columns {first} and {second} could hold the addresses. Name the right one “loc”.",
-            )
+            first, second = (clipped(headings[at]) for at in found[:2])
+            raise Unreadable("ambiguous", Message("parse.tables.two-columns", first=first, second=second))
         if found:
             others = {name: [keys.index(k) for k in known if k in keys] for name, known in _HEADINGS.items()}
             return {"loc": found[0], **{name: at[0] for name, at in others.items() if at}}
@@ -76,7 +71,7 @@ def note_titles(above: Iterable[tuple[int, Sequence[str]]], notes: Notes) -> Non
     """What stands above the header is a title. If it is an address, it may have been meant as a row."""
     for line, cells in above:
         if address := next(filter(ABSOLUTE.match, cells), None):
-            notes.add(line, "line", f"Ignored {excerpt(address)}, which stands above the table's header.")
+            notes.add(line, "line", Message("parse.tables.above-header", address=clipped(address)))
 
 
 def storable(text: str) -> str:
@@ -90,34 +85,28 @@ def _unguarded(cell: str) -> str:
     return cell
 
 
-def _ungarbled(cell: str) -> str:
-    try:
-        return b"".join(c.encode("latin-1" if c < "\u0100" else "cp1252") for c in cell).decode()
-    except UnicodeError:
-        return cell
+def quoted(row: str) -> Message:
+    return Message("parse.tables.quoted", text=clipped(row))
 
 
 def from_cells(
     rows: Iterable[tuple[int, Sequence[str]]], headings: Sequence[str], columns: dict[str, int], notes: Notes
 ) -> Iterator[Record]:
     """`rows` are those under the header, each with its line."""
-    own = heading_key(headings[columns["loc"]])
+    address_key = heading_key(headings[columns["loc"]])
     places = [columns.get(name, -1) for name in (*FIELDS, "sitemap")]
-    garbled = headings[0].startswith(_GARBLED_MARK)
-    for line, written in rows:
-        cells = list(map(_ungarbled, written)) if garbled else written
+    for line, cells in rows:
         *values, sitemap = (_unguarded(storable(cells[at])) if 0 <= at < len(cells) else "" for at in places)
         loc = values[0]
         if not ABSOLUTE.match(loc) and not PARTIAL.match(loc):
-            if heading_key(loc) == own or not any(cell.strip() for cell in cells):
+            if heading_key(loc) == address_key or not any(cell.strip() for cell in cells):
                 continue
             # Our own exports hold whatever a sitemap had in <loc>, address or not.
-            if own != "loc" or not loc or _FOOTER.match(loc):
-                notes.add(line, "ignored", excerpt(" ".join(cells)))
+            if address_key != "loc" or not loc or _FOOTER.match(loc):
+                notes.add(line, "ignored", quoted(" ".join(cells)))
                 continue
         if any(cell.strip() for cell in cells[len(headings) :]):
-            message = "The line has more cells than the header, so a comma may have cut its address short."
-            notes.add(line, "line", message)
+            notes.add(line, "line", Message("parse.tables.extra-cells"))
         yield Record(line, values, {"sitemap": sitemap} if sitemap else {})
 
 
@@ -137,8 +126,7 @@ def settle_dates(records: Iterator[Record], notes: Notes) -> Iterator[Record]:
         if len(values[1]) >= 5 and _SERIAL.fullmatch(values[1]):
             written, values[1] = values[1], (_DAY_ZERO + timedelta(int(values[1][:5]))).isoformat()
             if not told:
-                remark = f"Numbers like {written} in the date column were read as a spreadsheet's dates."
-                notes.add(record.line, "remark", remark)
+                notes.add(record.line, "remark", Message("parse.tables.serial-dates", number=written))
             told = True
         if found := _SLASHED.match(record.values[1]):
             one, other = int(found[1]), int(found[2])
@@ -157,14 +145,11 @@ def settle_dates(records: Iterator[Record], notes: Notes) -> Iterator[Record]:
             day, month = (found[1], found[2]) if True in orders else (found[2], found[1])
             iso = date(max(int(found[3]), 1), int(month), int(day)).isoformat()
             record.values[1] = iso + written[found.end() :]
-            remark = f"The other dates show that {excerpt(written)} on line {record.line:,} means {iso}."
+            remark = Message("parse.tables.date-order", date=clipped(written), line=record.line, day=iso)
         elif doubtful or _SHORT_YEAR.match(written):
-            remark = (
-                f"Dates like {excerpt(written)} on line {record.line:,} could mean two days, so their rows "
-                "count as undated. Save the dates as YYYY-MM-DD."
-            )
+            remark = Message("parse.tables.two-days", date=clipped(written), line=record.line)
         else:
-            remark = ""
+            remark = None
         if remark and not told:
             notes.add(record.line, "remark", remark)
             told = True

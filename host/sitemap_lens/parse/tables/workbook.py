@@ -12,7 +12,7 @@ from typing import Any
 
 from ...base.errors import SitemapError, Unreadable
 from ...base.limits import MAX_FILE_BYTES
-from ...base.messages import excerpt
+from ...base.messages import Message, clipped
 from ..notes import Notes
 from .delimited import read_delimited
 from .records import ABSOLUTE, HEADER_WITHIN, Record, Table, columns_in, from_cells, note_titles
@@ -30,8 +30,7 @@ def _reading() -> Iterator[None]:
     except SitemapError:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
-        message = "This workbook is damaged or cut short. Save it again, as .xlsx or as CSV."
-        raise Unreadable("not-sitemap", message) from error
+        raise Unreadable("not-sitemap", Message("parse.tables.workbook-damaged")) from error
 
 
 def read_workbook(data: bytes, notes: Notes) -> Table | None:
@@ -44,8 +43,7 @@ def read_workbook(data: bytes, notes: Notes) -> Table | None:
     with _reading():
         members = zipfile.ZipFile(io.BytesIO(data)).infolist()
         if sum(member.file_size for member in members) > _MAX_UNZIPPED:
-            limit = _MAX_UNZIPPED >> 20
-            raise Unreadable("limit", f"The workbook is larger than the limit of {limit:,} MB, unzipped.")
+            raise Unreadable("limit", Message("parse.tables.too-large", megabytes=_MAX_UNZIPPED >> 20))
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
         # openpyxl undoes the file format's escapes only in shared strings.
         escaped = not any("sharedStrings" in member.filename for member in members)
@@ -55,11 +53,10 @@ def read_workbook(data: bytes, notes: Notes) -> Table | None:
         if ours and "Files" in sheets:
             _note_gaps(sheets["Files"], notes)
     if not tables:
-        raise Unreadable("not-sitemap", "No sheet of this workbook has a column named URL, Address or loc.")
+        raise Unreadable("not-sitemap", Message("parse.tables.no-sheet"))
     if len(tables) > 1 and not ours:
-        first, second, *_ = map(excerpt, tables)
-        message = f"Both the sheets {first} and {second} hold addresses. Name the right one “URLs”."
-        raise Unreadable("ambiguous", message)
+        first, second, *_ = map(clipped, tables)
+        raise Unreadable("ambiguous", Message("parse.tables.two-sheets", first=first, second=second))
 
     def records() -> Iterator[Record]:
         with _reading():
@@ -108,4 +105,4 @@ def _note_gaps(files: Rows, notes: Notes) -> None:
     """A gap travels with the workbook, so that a comparison with it never takes a gap for an absence."""
     gaps = sum(not {"truncated", "failed", "skipped"}.isdisjoint(cells[:3]) for _, cells in files)
     if gaps:
-        notes.add(1, "gap", "The workbook was incomplete when it was made; its Files sheet says why.")
+        notes.add(1, "gap", Message("parse.tables.workbook-gaps"))
