@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+from ..base.messages import Message, joined
 from ..loading.files import File
 from ..net.address import parse_address
 from ..store import sql
+from ..store.findings import Selection, cell
 from ..store.sql import bind
-from .rule import Context, quoted, rule, select
+from .rule import Context, quoted, rule
 
 _SCHEME = "regexp_matches(loc, '^[A-Za-z][A-Za-z0-9+-]*:(\\D|$)')"
 _FORBIDDEN = bind(r'[\s"<>\\^`{|}\p{Z}\p{Cc}\x{200B}\x{FEFF}“”]')
@@ -21,48 +23,41 @@ _MAX_NAMED_FILES = 200
 
 
 def _unusual(context: Context) -> str:
-    where = f"NOT regexp_full_match(loc, '{_PLAIN}') OR strlen(loc) > 2048"
-    return context.table("unusual", f"SELECT rank, id, loc, is_page FROM {context.entries} WHERE {where}")
+    where = f"NOT regexp_full_match(loc, {bind(_PLAIN)}) OR strlen(loc) > 2048"
+    return context.tables.shared(
+        "unusual", f"SELECT rank, id, loc, is_page FROM {context.tables.entries} WHERE {where}"
+    )
 
 
-@rule(
-    "relative-url",
-    "error",
-    "P",
-    "Not an absolute address",
-    "Write the full address, starting with https:// and the host.",
-)
-def relative_url(context: Context) -> Iterator[str]:
-    yield select(_unusual(context), f"NOT {_SCHEME}", "'The address has no scheme.'")
+@rule("error", "P")
+def relative_url(context: Context) -> Iterator[Selection]:
+    yield Selection(_unusual(context), {f"NOT {_SCHEME}": Message("audit.no-scheme")})
 
 
-@rule(
-    "invalid-url",
-    "error",
-    "P",
-    "Not a valid address",
-    "Use an http or https address of at most 2,048 characters; percent-encode spaces, quotes and the like.",
-)
-def invalid_url(context: Context) -> Iterator[str]:
+@rule("error", "P")
+def invalid_url(context: Context) -> Iterator[Selection]:
     character = f"regexp_extract(loc, {_FORBIDDEN})"
-    fault = f"""CASE
-        WHEN length(loc) > 2048 THEN 'The address has ' || format('{{:,}}', length(loc)) || ' characters.'
-        WHEN {character} = ' ' THEN 'The address holds a space.'
-        WHEN {character} <> '' THEN format('The address holds the character U+{{:04X}}', unicode({character}))
-            || CASE WHEN regexp_matches({character}, '[!-~“”]') THEN ' (' || {character} || ').' ELSE '.' END
-        WHEN regexp_matches(loc, '%([^0-9A-Fa-f]|.[^0-9A-Fa-f]|.?$)')
-            THEN 'A “%” is not followed by two hex digits.'
-        WHEN NOT {_SCHEME} THEN NULL
-        WHEN NOT regexp_matches(loc, '(?i)^https?:') THEN 'The scheme is not http or https.'
-        WHEN NOT regexp_matches(loc, {_AUTHORITY}) THEN 'The address has no valid host.'
-    END"""
-    yield select(f"(SELECT *, {fault} AS fault FROM {_unusual(context)})", "fault IS NOT NULL", "fault")
+    point = cell(f"format('U+{{:04X}}', unicode({character}))")
+    cases = {
+        "length(loc) > 2048": Message("audit.long-address", count=cell("length(loc)", int)),
+        f"{character} = ' '": Message("audit.space"),
+        f"regexp_matches({character}, '[!-~“”]')": Message(
+            "audit.character", character=joined(point, cell(f"'(' || {character} || ')'"))
+        ),
+        f"{character} <> ''": Message("audit.character", character=point),
+        "regexp_matches(loc, '%([^0-9A-Fa-f]|.[^0-9A-Fa-f]|.?$)')": Message("audit.bare-percent"),
+        f"{_SCHEME} AND NOT regexp_matches(loc, '(?i)^https?:')": Message("audit.other-scheme"),
+        f"{_SCHEME} AND NOT regexp_matches(loc, {_AUTHORITY})": Message("audit.no-host"),
+    }
+    yield Selection(_unusual(context), cases)
 
 
 def _elsewhere(context: Context) -> str:
     """The pages that do not simply start with their sitemap's own folder."""
-    outside = f"SELECT rank, id, loc, folder, {sql.ORIGIN} AS origin FROM {context.pages}"
-    return context.table("elsewhere", f"{outside} WHERE folder IS NULL OR NOT starts_with(loc, folder)")
+    outside = f"SELECT rank, id, loc, folder, {sql.ORIGIN} AS origin FROM {context.tables.pages}"
+    return context.tables.shared(
+        "elsewhere", f"{outside} WHERE folder IS NULL OR NOT starts_with(loc, folder)"
+    )
 
 
 def _cross_submitted(context: Context) -> set[File]:
@@ -82,7 +77,7 @@ def _origins(context: Context) -> Iterator[tuple[int, str, str, bool]]:
     vouched = _cross_submitted(context)
     commonest: dict[int, str] = {}
     counted = f"SELECT rank, origin FROM {_elsewhere(context)} GROUP BY ALL ORDER BY count(*) DESC, min(id)"
-    for rank, written in context.database.query(counted, context.cancel):
+    for rank, written in context.tables.stream(counted):
         if address := parse_address(written):
             file = context.files[rank]
             own = parse_address(file.final_url or "")
@@ -95,36 +90,23 @@ def _origins(context: Context) -> Iterator[tuple[int, str, str, bool]]:
 
 
 def _with_origins(context: Context) -> str:
-    if "origins" not in context.tables:
-        columns = {"rank": "INTEGER", "origin": "TEXT", "expected": "TEXT", "fine": "BOOLEAN"}
-        with context.database.values(columns, _origins(context)) as origins:
-            context.table("origins", f"SELECT * FROM {origins}")
-    return f"{_elsewhere(context)} JOIN {context.tables['origins']} USING (rank, origin)"
+    columns = {"rank": "INTEGER", "origin": "TEXT", "expected": "TEXT", "fine": "BOOLEAN"}
+    origins = context.tables.values("origins", columns, _origins(context))
+    return f"{_elsewhere(context)} JOIN {origins} USING (rank, origin)"
 
 
-@rule(
-    "unexpected-host",
-    "warning",
-    "P",
-    "Scheme, host or port differs from the sitemap's",
-    "List only addresses of the sitemap's own scheme and host, unless it is cross-submitted.",
-)
-def unexpected_host(context: Context) -> Iterator[str]:
-    yield select(_with_origins(context), "NOT fine", "'It is on ' || origin || ', not ' || expected || '.'")
+@rule("warning", "P")
+def unexpected_host(context: Context) -> Iterator[Selection]:
+    message = Message("audit.other-origin", origin=cell("origin"), expected=cell("expected"))
+    yield Selection(_with_origins(context), {"NOT fine": message})
 
 
-@rule(
-    "outside-folder",
-    "note",
-    "PG",
-    "Outside the sitemap's folder",
-    "Move the sitemap to the site's root, or submit it in Search Console, which lifts this limit.",
-)
-def outside_folder(context: Context) -> Iterator[str]:
+@rule("note", "PG")
+def outside_folder(context: Context) -> Iterator[Selection]:
     path, folder = "substr(loc, length(origin) + 1)", "substr(folder, length(expected) + 1)"
     decoded = "coalesce(try(url_decode({0})), {0})".format
     where = f"fine AND {folder} <> '/' AND NOT starts_with({decoded(path)} || '/', {decoded(folder)})"
-    yield select(_with_origins(context), where, "'It is not under ' || folder || '.'")
+    yield Selection(_with_origins(context), {where: Message("audit.not-under", folder=cell("folder"))})
 
 
 def _alike(context: Context) -> str:
@@ -133,20 +115,19 @@ def _alike(context: Context) -> str:
     rest = f"substr(low, {start})"
     bare = "CASE WHEN starts_with(rest, 'www.') THEN substr(rest, 5) ELSE rest END"
     key = "CASE WHEN ends_with(bare, '/') THEN bare ELSE bare || '/' END"
-    keyed = (
-        f"(SELECT *, lower(loc) AS low, {rest} AS rest, {bare} AS bare, {key} AS key FROM {context.pages})"
-    )
-    hashes = context.table("hashes", f"SELECT id, hash(key) AS hash FROM {keyed}")
+    steps = f"lower(loc) AS low, {rest} AS rest, {bare} AS bare, {key} AS key"
+    keyed = f"(SELECT *, {steps} FROM {context.tables.pages})"
+    hashes = context.tables.shared("hashes", f"SELECT id, hash(key) AS hash FROM {keyed}")
     twice = (
         f"SELECT id FROM {hashes} WHERE hash IN (SELECT hash FROM {hashes} GROUP BY hash HAVING count(*) > 1)"
     )
-    return context.table(
+    return context.tables.shared(
         "alike", f"SELECT rank, id, position, loc, sitemap, key FROM {keyed} WHERE id IN ({twice})"
     )
 
 
-@rule("duplicate-url", "warning", "H", "The same address twice", "List each address once.")
-def duplicate_url(context: Context) -> Iterator[str]:
+@rule("warning", "H")
+def duplicate_url(context: Context) -> Iterator[Selection]:
     alike = _alike(context)
     files = f"""
         SELECT loc, sum(times) AS times, min(first) AS first, count(*) AS files,
@@ -156,39 +137,28 @@ def duplicate_url(context: Context) -> Iterator[str]:
                 row_number() OVER (PARTITION BY loc ORDER BY min(position)) AS number
             FROM {alike} GROUP BY loc, sitemap
         ) GROUP BY loc"""
-    more = f"CASE WHEN files > {_MAX_NAMED_FILES} THEN ' and ' || files - {_MAX_NAMED_FILES} || ' more' END"
-    message = f"concat('It is listed ', format('{{:,}}', times), ' times, in ', names, {more}, '.')"
-    yield select(f"{alike} JOIN ({files}) USING (loc)", "position > first", message)
+    times, names, more = cell("times", int), cell("names"), cell(f"files - {_MAX_NAMED_FILES}", int)
+    cases = {
+        f"files > {_MAX_NAMED_FILES}": Message("audit.listed-in-many", times=times, files=names, more=more),
+        "true": Message("audit.listed-in", times=times, files=names),
+    }
+    yield Selection(f"{alike} JOIN ({files}) USING (loc) WHERE position > first", cases)
 
 
-@rule(
-    "near-duplicate-url",
-    "note",
-    "H",
-    "Differs from another only in scheme, www, case or a final slash",
-    "If both are one page, list only its canonical address.",
-)
-def near_duplicate_url(context: Context) -> Iterator[str]:
+@rule("note", "H")
+def near_duplicate_url(context: Context) -> Iterator[Selection]:
     alike = _alike(context)
     firsts = f"(SELECT key, arg_min(loc, position) AS first FROM {alike} GROUP BY key)"
-    yield select(
-        f"{alike} JOIN {firsts} USING (key)", "loc <> first", f"'It is like ' || {quoted('first')} || '.'"
-    )
+    message = Message("audit.like", other=quoted("first"))
+    yield Selection(f"{alike} JOIN {firsts} USING (key)", {"loc <> first": message})
 
 
-@rule(
-    "suspicious-url",
-    "note",
-    "H",
-    "A fragment, a double escape, or a session or tracking parameter",
-    "List the page's canonical address, and escape “&” only once.",
-)
-def suspicious_url(context: Context) -> Iterator[str]:
-    parameter = f"regexp_extract(loc, '{_SESSION}', 1)"
-    fault = f"""CASE
-        WHEN contains(loc, '&amp;') THEN 'It holds “&amp;” after decoding, so it was probably escaped twice.'
-        WHEN {parameter} <> '' THEN 'It has the session or tracking parameter ' || {quoted(parameter)} || '.'
-        WHEN contains(loc, '#') THEN 'It has a fragment (#), which search engines usually ignore.'
-    END"""
-    rows = f"(SELECT *, {fault} AS fault FROM {_unusual(context)} WHERE is_page)"
-    yield select(rows, "fault IS NOT NULL", "fault")
+@rule("note", "H")
+def suspicious_url(context: Context) -> Iterator[Selection]:
+    parameter = f"regexp_extract(loc, {bind(_SESSION)}, 1)"
+    cases = {
+        "contains(loc, '&amp;')": Message("audit.escaped-twice"),
+        f"{parameter} <> ''": Message("audit.tracking", name=quoted(parameter)),
+        "contains(loc, '#')": Message("audit.fragment"),
+    }
+    yield Selection(f"{_unusual(context)} WHERE is_page", cases)

@@ -3,31 +3,32 @@
 import re
 from collections.abc import Iterator
 
-from ..base.messages import excerpt
+from ..base.messages import Message, clipped, joined
 from ..store import sql
-from .rule import Context, quoted, rule, select
+from ..store.findings import Selection
+from .rule import Context, quoted, rule
 
 _CODE = re.compile(r"([a-z]{2})(?:-([a-z]{4}))?(?:-([a-z]{2}))?", re.I | re.A)
 _PLACE = "'link ' || number"
 
 
-def code_fault(code: str) -> str | None:
+def code_fault(code: str) -> Message | None:
     import pycountry
 
     if code.lower() == "x-default":
         return None
     parts = _CODE.fullmatch(code)
+    shown = clipped(code)
     if not parts:
-        hint = " Use a hyphen, not an underscore." if "_" in code else ""
-        return f"{excerpt(code)} is not a language code with an optional script and region.{hint}"
+        return joined(Message("audit.not-code", code=shown), Message("audit.hyphen") if "_" in code else None)
     language, script, region = parts.groups()
     if not pycountry.languages.get(alpha_2=language):
-        return f"In {excerpt(code)}, “{language}” is not an ISO 639-1 language."
+        return Message("audit.not-language", code=shown, part=language)
     if script and not pycountry.scripts.get(alpha_4=script):
-        return f"In {excerpt(code)}, “{script}” is not an ISO 15924 script."
+        return Message("audit.not-script", code=shown, part=script)
     if region and not pycountry.countries.get(alpha_2=region):
-        hint = " The United Kingdom is GB." if region.upper() == "UK" else ""
-        return f"In {excerpt(code)}, “{region}” is not an ISO 3166-1 region.{hint}"
+        hint = Message("audit.uk") if region.upper() == "UK" else None
+        return joined(Message("audit.not-region", code=shown, part=region), hint)
     return None
 
 
@@ -39,78 +40,40 @@ def _key(address: str) -> str:
 
 def _links(context: Context) -> str:
     """Every alternate, with hashes in place of the addresses: there are several for each page."""
-    links = f"""(
-        SELECT id, {_key("loc")} AS page, unnest({sql.items("alternates")}) AS link,
-            unnest(range({sql.count("alternates")})) AS number
-        FROM {context.pages} WHERE alternates IS NOT NULL
-    )"""
-    absolute = "regexp_matches(link[2], '(?i)^https?://[^/]')"
-    cells = f"id, number, page, link[1] AS code, {_key('link[2]')} AS target, {absolute} AS is_absolute"
-    return context.table("links", f"SELECT {cells} FROM {links}")
+    absolute = "regexp_matches(href, '(?i)^https?://[^/]')"
+    cells = f"id, number, code, {_key('loc')} AS page, {_key('href')} AS target, {absolute} AS is_absolute"
+    return context.tables.shared("links", f"SELECT {cells} FROM {context.tables.links}")
 
 
-def _with_pages(context: Context, links: str) -> str:
-    href = f"{sql.items('alternates')}[number + 1][2]"
-    return f"(SELECT *, {href} AS href FROM {context.pages} JOIN ({links}) USING (id))"
-
-
-@rule(
-    "hreflang-code",
-    "error",
-    "G",
-    "An invalid hreflang code, or a relative href",
-    "Write a code like en, en-GB, zh-Hant-TW or x-default, and a full address in href.",
-)
-def hreflang_code(context: Context) -> Iterator[str]:
+@rule("error", "G")
+def hreflang_code(context: Context) -> Iterator[Selection]:
     if not context.having("alternates"):
         return
-    links = _links(context)
-    codes = context.database.query(f"SELECT DISTINCT code FROM {links}", context.cancel)
-    faults = ((code, fault) for (code,) in codes if (fault := code_fault(code)))
-    with context.database.values({"code": "TEXT", "fault": "TEXT"}, faults) as invalid:
-        judged = f"{links} LEFT JOIN {invalid} USING (code)"
-        faulty = f"SELECT * FROM {judged} WHERE fault IS NOT NULL OR NOT is_absolute"
-        message = f"coalesce(fault, 'The href ' || {quoted('href')} || ' is not a full address.')"
-        yield select(_with_pages(context, faulty), "true", message, _PLACE)
+    judged = context.tables.judged(_links(context), "code", code_fault)
+    faulty = f"SELECT * FROM {judged} WHERE fault IS NOT NULL OR NOT is_absolute"
+    cases = {"fault IS NOT NULL": None, "true": Message("audit.relative-href", href=quoted("href"))}
+    yield Selection(context.tables.with_href(faulty), cases, _PLACE)
 
 
-@rule(
-    "hreflang-self",
-    "warning",
-    "G",
-    "A page with alternates does not list itself",
-    "Add an alternate whose href is the page's own address.",
-)
-def hreflang_self(context: Context) -> Iterator[str]:
+@rule("warning", "G")
+def hreflang_self(context: Context) -> Iterator[Selection]:
     if context.having("alternates"):
         lacking = f"SELECT id FROM {_links(context)} GROUP BY id HAVING NOT bool_or(target = page)"
-        yield select(context.pages, f"id IN ({lacking})", "'None of its alternates is the page itself.'")
+        yield Selection(context.tables.pages, {f"id IN ({lacking})": Message("audit.not-among-alternates")})
 
 
-@rule(
-    "hreflang-conflict",
-    "warning",
-    "H",
-    "One code names two addresses",
-    "Give each code one address for a page.",
-)
-def hreflang_conflict(context: Context) -> Iterator[str]:
+@rule("warning", "H")
+def hreflang_conflict(context: Context) -> Iterator[Selection]:
     if context.having("alternates"):
         twice = f"""
             SELECT id, lower(code) AS code, max(number) AS number FROM {_links(context)}
             GROUP BY id, lower(code) HAVING min(target) <> max(target)"""
-        message = f"{quoted('code')} || ' names ' || {quoted('href')} || ' and another address.'"
-        yield select(_with_pages(context, twice), "true", message, _PLACE)
+        message = Message("audit.two-targets", code=quoted("code"), href=quoted("href"))
+        yield Selection(context.tables.with_href(twice), {"true": message}, _PLACE)
 
 
-@rule(
-    "hreflang-return",
-    "warning",
-    "G",
-    "An alternate does not link back",
-    "List this page among the alternates of the other one, unless that link is in its HTML.",
-)
-def hreflang_return(context: Context) -> Iterator[str]:
+@rule("warning", "G")
+def hreflang_return(context: Context) -> Iterator[Selection]:
     if not context.having("alternates"):
         return
     links = _links(context)
@@ -121,8 +84,8 @@ def hreflang_return(context: Context) -> Iterator[str]:
                 ON back.page = forth.target AND back.target = forth.page
             WHERE forth.is_absolute
         )
-        WHERE target IN (SELECT {_key("loc")} FROM {context.pages})
+        WHERE target IN (SELECT {_key("loc")} FROM {context.tables.pages})
             OR lower(code) IN (SELECT lower(code) FROM {links} WHERE target = page)
         GROUP BY id, target"""
-    message = f"'A link back from ' || {quoted('href')} || ' is not in the files read.'"
-    yield select(_with_pages(context, one_way), "true", message, _PLACE)
+    message = Message("audit.no-link-back", href=quoted("href"))
+    yield Selection(context.tables.with_href(one_way), {"true": message}, _PLACE)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from ..base.cancel import Cancel
+from ..base.messages import Message, joined
 from ..loading.files import File
 from ..loading.session import Session
 from ..net.address import parse_address, resolve
@@ -14,19 +15,19 @@ from .rule import Context, Found, Robots, rule
 _DIRECTIVE = re.compile(r"^[ \t]*([a-z][a-z-]*(?: agent)?)[ \t:]+([^#\n]*)", re.I | re.M)
 
 
-def read_robots(session: Session, cancel: Cancel) -> Robots | str:
+def read_robots(session: Session, cancel: Cancel) -> Robots | Message:
     """The site's robots.txt, or why its rules cannot be run."""
     if not session.fetcher.site.starts:
-        return "The robots.txt rules were not run: a local file has no site."
+        return Message("audit.robots-local")
     if session.source.snapshot is not None and not session.source.is_site:
-        return "The robots.txt rules were not run: a snapshot is checked offline."
+        return Message("audit.robots-snapshot")
     address = session.fetcher.site.starts[-1]
     file = session.root
     if not session.source.is_site:
         file = session.reader.remote(File(-1, f"{address.origin}/robots.txt"), cancel, robots=True)
     absent = file.hidden or file.cause in ("not-found", "html", "not-sitemap")
     if not absent and (file.body is None or file.state == "truncated"):
-        return f"The robots.txt rules were not run: {file.url} could not be read. {file.reason}"
+        return joined(Message("audit.robots-unread", url=file.url), file.reason)
     text = "" if absent or file.kind != "robots" else session.text(file).decode(errors="replace")
     children = file.parsed.children if file.parsed and text else []
     named = (parse_address(resolve(file.url, child.loc)) for child in children if child.line)
@@ -48,13 +49,7 @@ def _candidates(text: str) -> str | None:
     return "|".join(patterns) or None
 
 
-@rule(
-    "blocked-by-robots",
-    "warning",
-    "RS",
-    "Disallowed for Googlebot by robots.txt",
-    "Allow the address in robots.txt, or take it out of the sitemap.",
-)
+@rule("warning", "RS")
 def blocked_by_robots(context: Context) -> Iterator[Found]:
     robots = context.robots
     if robots is None or (candidates := _candidates(robots.text)) is None:
@@ -69,28 +64,20 @@ def blocked_by_robots(context: Context) -> Iterator[Found]:
         f"regexp_matches({decoded} || '/', {bind(f'{origin}/?({candidates})')}) "
         f"AND regexp_matches(loc, {bind(origin + '([/?#]|$)')})"
     )
-    rows = context.database.stream(f"SELECT rank, id, loc FROM {context.pages} WHERE {where}", context.cancel)
-    for rank, row, loc in rows:
+    message = Message("audit.disallowed", url=robots.file.url)
+    for rank, row, loc in context.tables.stream(
+        f"SELECT rank, id, loc FROM {context.tables.pages} WHERE {where}"
+    ):
         if not rules.can_fetch(loc, "Googlebot"):
-            yield Found(
-                context.files[rank], f"{robots.file.url} disallows it for Googlebot.", None, row, "loc", loc
-            )
+            yield Found(context.files[rank], message, None, row, "loc", loc)
 
 
-@rule(
-    "not-in-robots",
-    "note",
-    "R",
-    "robots.txt names no sitemap by its full address",
-    "Add a line like “Sitemap: https://example.com/sitemap.xml” to robots.txt.",
-)
+@rule("note", "R")
 def not_in_robots(context: Context) -> Iterator[Found]:
     if (robots := context.robots) is None:
         return
     if not robots.sitemaps:
-        yield Found(
-            robots.file, "robots.txt names no sitemap." if robots.text else "robots.txt is missing or empty."
-        )
+        yield Found(robots.file, Message("audit.names-none") if robots.text else Message("audit.no-robots"))
     for child in robots.file.parsed.children if robots.file.parsed and robots.sitemaps else ():
         if parse_address(child.loc) is None:
-            yield Found(robots.file, "It names a sitemap by a relative address.", child.line, loc=child.loc)
+            yield Found(robots.file, Message("audit.names-relative"), child.line, loc=child.loc)

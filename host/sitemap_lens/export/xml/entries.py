@@ -1,6 +1,5 @@
 """One row as a valid sitemap entry. What cannot be made valid is left out, and counted."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -9,15 +8,16 @@ from typing import Any
 from urllib.parse import quote
 from xml.sax.saxutils import escape, quoteattr
 
-from ..audit.hreflang import code_fault
-from ..audit.media import NEWS_FIELDS, video_faults
-from ..base.dates import W3C, is_w3c, read_date
-from ..base.terms import FREQUENCIES
-from ..net.address import parse_address, resolve
-from ..parse.rows import items_in
+from ...audit.hreflang import code_fault
+from ...audit.media import NEWS_FIELDS, video_faults
+from ...base.dates import W3C, is_w3c, read_date
+from ...base.terms import FREQUENCIES
+from ...net.address import parse_address, resolve
+from ...store.entries import Entry
 
 _PLAIN = re.compile(r"https?://[a-z0-9-]+(?:\.[a-z0-9-]+)*(?:/[\w/.~,+=&?:;-]*)?", re.A)
 _PRIORITY = r"0(?:\.\d+)?|1(?:\.0+)?"
+VALID = {"loc": _PLAIN.pattern, "lastmod": W3C, "changefreq": "|".join(FREQUENCIES), "priority": _PRIORITY}
 _UNSAFE = re.compile(r'[\s"<>\\^`{|}\x00-\x1f\x7f-\x9f\u200b\ufeff“”]|%(?![0-9A-Fa-f]{2})')
 # In the order that the schemas demand.
 _IMAGE_TAGS = ("caption", "geo_location", "title", "license")
@@ -75,7 +75,7 @@ def _flat(prefix: str, names: tuple[str, ...], details: dict[str, Any]) -> str:
 
 class EntryWriter:
     def __init__(self, tag: str, base_url: str | None) -> None:
-        self._tag, self._base_url = tag, base_url
+        self.tag, self._base_url = tag, base_url
         self.mended: Counter[str] = Counter()  # by the name of the element
         self.dropped: Counter[str] = Counter()
 
@@ -95,29 +95,12 @@ class EntryWriter:
         url = _UNSAFE.sub(lambda found: quote(found[0], safe=""), url)
         return self._kept(name, written, url if len(url) <= 2048 and parse_address(url) else None)
 
-    def as_it_stands(self) -> str:
-        """SQL for the entry of a row that needs no mending, as most do not; NULL for the others."""
-        valid = {
-            "loc": _PLAIN.pattern,
-            "lastmod": W3C,
-            "changefreq": "|".join(FREQUENCIES),
-            "priority": _PRIORITY,
-        }
-        checks = [
-            f"coalesce(regexp_full_match({name}, '{pattern}'), true)" for name, pattern in valid.items()
-        ]
-        checks += ["strlen(loc) <= 2048", "(day IS NULL) = (lastmod IS NULL)"]
-        checks += ["coalesce(images, alternates, videos, news) IS NULL"]
-        fields = (f"'\n    <{name}>' || replace({name}, '&', '&amp;') || '</{name}>'" for name in valid)
-        entry = f"concat('  <{self._tag}>', {', '.join(fields)}, '\n  </{self._tag}>\n')"
-        return f"CASE WHEN {' AND '.join(checks)} THEN {entry} END"
-
-    def entry(self, row: list[Any]) -> str | None:
-        written, lastmod, changefreq, priority, number, images, alternates, videos, news, sitemap = row
+    def entry(self, row: Entry) -> str | None:
+        written, lastmod, changefreq, priority, number, sitemap, images, alternates, videos, news = row
         loc = self._address("loc", written, sitemap if "://" in sitemap else self._base_url)
         if loc is None:
             return None
-        if number is not None and 0 <= number <= 1:
+        if priority and number is not None and 0 <= number <= 1:
             decimal = priority if re.fullmatch(_PRIORITY, priority) else f"{abs(number):.4f}".rstrip("0")
         else:
             decimal = None
@@ -129,21 +112,20 @@ class EntryWriter:
             "priority": self._kept("priority", priority, decimal and re.sub(r"\.$", ".0", decimal)),
         }
         lines = [_element("", name, value) for name, value in fields.items() if value]
-        if images or alternates or videos or news:
+        if images or alternates or videos or news is not None:
             lines += self._links(alternates, loc)
             lines += self._images(images, loc)
-            lines += filter(None, (self._video(video, loc) for video in json.loads(videos or "[]")))
-            lines += filter(None, [news and self._news(json.loads(news))])
-        return f"  <{self._tag}>\n    " + "\n    ".join(lines) + f"\n  </{self._tag}>\n"
+            lines += filter(None, (self._video(video, loc) for video in videos))
+            lines += filter(None, [None if news is None else self._news(news)])
+        return f"  <{self.tag}>\n    " + "\n    ".join(lines) + f"\n  </{self.tag}>\n"
 
-    def _links(self, alternates: str | None, page: str) -> Iterator[str]:
-        for written, href in items_in(alternates):
+    def _links(self, alternates: list[list[str]], page: str) -> Iterator[str]:
+        for written, href in alternates:
             code = self._kept("hreflang", written or "none", _language(written))
             if code and (url := self._address("href", href or " ", page)):
                 yield f'<xhtml:link rel="alternate" hreflang="{code}" href={quoteattr(url)}/>'
 
-    def _images(self, images: str | None, page: str) -> Iterator[str]:
-        listed = items_in(images)
+    def _images(self, listed: list[list[str]], page: str) -> Iterator[str]:
         self.dropped["image"] += len(listed[1000:])
         for written, *more in listed[:1000]:
             if url := self._address("image", written, page):

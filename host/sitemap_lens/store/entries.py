@@ -1,0 +1,57 @@
+"""Rows for the XML export. Most need no mending, and DuckDB writes those as XML itself."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from ..base.cancel import Cancel
+from ..parse.rows import items_in
+from . import sql
+from .sql import bind
+from .view import View
+
+
+class Entry(NamedTuple):
+    loc: str
+    lastmod: str | None
+    changefreq: str | None
+    priority: str | None
+    priority_value: float | None
+    sitemap: str
+    images: list[list[str]]  # the address, then names and values
+    alternates: list[list[str]]
+    videos: list[dict[str, Any]]
+    news: dict[str, Any] | None
+
+
+def xml_or_entries(
+    select: Callable[[str], Iterator[tuple[Any, ...]]], tag: str, valid: Mapping[str, str]
+) -> Iterator[str | Entry]:
+    """As XML if the row holds only fields, and each matches its pattern in `valid`."""
+    checks = [
+        f"coalesce(regexp_full_match({name}, {bind(pattern)}), true)" for name, pattern in valid.items()
+    ]
+    checks += ["strlen(loc) <= 2048", "(day IS NULL) = (lastmod IS NULL)"]
+    checks += ["coalesce(images, alternates, videos, news) IS NULL"]
+    fields = (f"'\n    <{name}>' || replace({name}, '&', '&amp;') || '</{name}>'" for name in valid)
+    xml = f"concat('  <{tag}>', {', '.join(fields)}, '\n  </{tag}>\n')"
+    cells = f"loc, lastmod, changefreq, priority, {sql.PRIORITY}, sitemap, images, alternates, videos, news"
+    for row in select(f"CASE WHEN {' AND '.join(checks)} THEN {xml} END, {cells}"):
+        if row[0]:
+            yield row[0]
+        else:
+            *plain, images, alternates, videos, news = row[1:]
+            items = (
+                items_in(images),
+                items_in(alternates),
+                json.loads(videos or "[]"),
+                news and json.loads(news),
+            )
+            yield Entry._make((*plain, *items))
+
+
+def commonest_origins(view: View, cancel: Cancel) -> list[str]:
+    origins = (
+        f"SELECT {sql.ORIGIN} FROM {view.shown(cancel)} GROUP BY ALL ORDER BY count(*) DESC, 1 LIMIT 100"
+    )
+    return [origin for (origin,) in view.database.query(origins, cancel)]
