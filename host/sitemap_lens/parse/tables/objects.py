@@ -10,10 +10,10 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
-from ...base.messages import Message
+from ...base.messages import Message, clipped
 from ..notes import Notes
 from ..vocabulary import FIELDS
-from .records import ABSOLUTE, Record, Table, columns_in, quoted, storable
+from .records import ABSOLUTE, Record, Table, columns_in, storable
 
 _START = re.compile(
     rb'(?:\s*+(?:```|//)[^\n]*+)*+\s*(?:(\[)|\{\s*"(?:urls|rows|data|items)"\s*:\s*(\[)|(?=\{))'
@@ -110,6 +110,6 @@ def from_objects(values: Iterable[tuple[int, Any]], notes: Notes) -> Table:
                 extensions = _extensions(*cells[5:]) if any(cells[5:]) else {}
                 yield Record(line, fields, {"sitemap": sitemap, **extensions})
             else:
-                notes.add(line, "ignored", quoted(json.dumps(value, default=str)))
+                notes.add(line, "ignored", clipped(json.dumps(value, default=str)))
 
     return Table(records(), carries)

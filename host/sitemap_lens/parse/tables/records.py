@@ -85,10 +85,6 @@ def _unguarded(cell: str) -> str:
     return cell
 
 
-def quoted(row: str) -> Message:
-    return Message("parse.tables.quoted", text=clipped(row))
-
-
 def from_cells(
     rows: Iterable[tuple[int, Sequence[str]]], headings: Sequence[str], columns: dict[str, int], notes: Notes
 ) -> Iterator[Record]:
@@ -103,7 +99,7 @@ def from_cells(
                 continue
             # Our own exports hold whatever a sitemap had in <loc>, address or not.
             if address_key != "loc" or not loc or _FOOTER.match(loc):
-                notes.add(line, "ignored", quoted(" ".join(cells)))
+                notes.add(line, "ignored", clipped(" ".join(cells)))
                 continue
         if any(cell.strip() for cell in cells[len(headings) :]):
             notes.add(line, "line", Message("parse.tables.extra-cells"))
