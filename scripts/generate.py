@@ -6,15 +6,19 @@ import sys
 from pathlib import Path
 from typing import Any, get_args
 
-from pydantic.json_schema import JsonSchemaMode, models_json_schema
+from pydantic import TypeAdapter
+from pydantic.json_schema import JsonSchemaMode
 
 from sitemap_lens.audit.rule import SOURCES
 from sitemap_lens.audit.run import RULES
 from sitemap_lens.base.version import VERSION
+from sitemap_lens.export.formats import FORMATS
 from sitemap_lens.native.handlers import HANDLERS
-from sitemap_lens.native.replies import HostMessage
+from sitemap_lens.native.protocol import HostMessage, Reply
+from sitemap_lens.store.filters import FILTERS
 
 ROOT = Path(__file__).resolve().parent.parent
+_TEXTS = sorted(path.stem for path in (ROOT / "extension/locales/en").glob("*.json"))
 _SIMPLE = {"string": "string", "integer": "number", "number": "number", "boolean": "boolean", "null": "null"}
 
 
@@ -42,21 +46,42 @@ def typescript(schema: dict[str, Any]) -> str:
 
 def protocol_types() -> str:
     handlers = dict(sorted(HANDLERS.items()))
-    models: list[tuple[Any, JsonSchemaMode]] = [
-        (handler.request, "validation") for handler in handlers.values()
+    replies = Reply.__subclasses__()
+    events = sorted((reply for reply in replies if hasattr(reply, "event")), key=lambda reply: reply.__name__)
+    sent = [*(handler.result for handler in handlers.values()), *get_args(HostMessage), *events]
+    models: list[tuple[Any, JsonSchemaMode]] = [(model, "serialization") for model in sent]
+    models += [(handler.request, "validation") for handler in handlers.values()]
+    definitions = TypeAdapter.json_schemas((model, mode, TypeAdapter(model)) for model, mode in models)[1][
+        "$defs"
     ]
-    sent = [*(handler.result for handler in handlers.values()), *get_args(HostMessage)]
-    models += [(model, "serialization") for model in sent]
-    definitions = models_json_schema(models)[1]["$defs"]
-    lines = ["// Generated from the host's pydantic models by scripts/generate.py. Do not edit.", ""]
+    lines = ["// Generated from the host's requests and replies by scripts/generate.py. Do not edit.", ""]
     lines += [f"export type {name} = {typescript(schema)};\n" for name, schema in definitions.items()]
     lines += [f"export type HostMessage = {' | '.join(model.__name__ for model in get_args(HostMessage))};\n"]
+    lines += [f"export type Progress = {' | '.join(event.__name__ for event in events)};\n"]
+    texts = " & ".join(f'typeof import("../locales/en/{name}.json")' for name in _TEXTS)
+    lines += [f"export type TextKey = keyof ({texts});\n"]
     lines += ["export type Calls = {"]
     lines += [
         f"  {n}: {{ request: {h.request.__name__}; result: {h.result.__name__} }};"
         for n, h in handlers.items()
     ]
     return "\n".join([*lines, "};", ""])
+
+
+def metadata() -> str:
+    """What the reader must know of filters, formats and messages before it has asked anything."""
+    package = ROOT / "host/sitemap_lens"
+    catalogues = (".".join(path.parent.relative_to(package).parts) for path in package.rglob("messages.json"))
+    described = {
+        "filters": {each.alias or name: {"needs": each.needs} for name, each in FILTERS.items()},
+        "formats": {
+            name: {"kinds": each.kinds, "lines": not isinstance(each.writer, str)}
+            for name, each in FORMATS.items()
+        },
+        "texts": _TEXTS,
+        "catalogues": sorted(catalogues),
+    }
+    return json.dumps(described, indent=2) + "\n"
 
 
 def rule_reference() -> str:
@@ -88,6 +113,7 @@ def main() -> int:
     stale = False
     for name, text in {
         "extension/host/protocol.d.ts": protocol_types(),
+        "extension/host/metadata.json": metadata(),
         "docs/rules.md": rule_reference(),
         "manifest.json": versioned_manifest(),
     }.items():

@@ -58,7 +58,7 @@ def tour(page: Page, index: str, profile: Path, stop: Callable[[str], object], l
     press("loadAll")
     shown("children", ".banner.warning")
     press("showAll")
-    page.get_by_role("columnheader", name=word("columnLastmod")).dblclick()
+    page.get_by_role("columnheader", name=word("column_lastmod")).dblclick()
     shown("table", "[aria-sort=descending]")
     tab("tabFindings")
     press("hreflang-code")

@@ -3,8 +3,7 @@ import { translateReply } from "../reader/host-text.js";
 import { t } from "../reader/text.js";
 import { relay } from "./relay.js";
 
-/** @import { Calls, Greeting, HostMessage, ProgressMessage } from "./protocol.js" */
-/** @typedef {ProgressMessage["progress"]} Progress */
+/** @import { Calls, Greeting, HostMessage, Progress } from "./protocol.js" */
 /** @typedef {{ signal?: AbortSignal, onProgress?: (progress: Progress, id: number) => void }} CallOptions */
 /** @typedef {"missing" | "forbidden" | "old" | "exited" | "broken"} Trouble */
 
@@ -105,7 +104,7 @@ export class Host {
     const id = message.id ?? -1;
     const call = this.#calls.get(id);
     if (message.type === "progress") {
-      call?.onProgress?.(message.progress, id);
+      call?.onProgress?.(/** @type {Progress} */ (message.progress), id);
       return;
     }
     this.#calls.delete(id);

@@ -1,4 +1,4 @@
-// Generated from the host's pydantic models by scripts/generate.py. Do not edit.
+// Generated from the host's requests and replies by scripts/generate.py. Do not edit.
 
 export type Ack = {
   id: number;
@@ -39,11 +39,18 @@ export type Chunk = {
   rows: number;
 };
 
+export type ColumnLayout = {
+  name: string;
+  kind: "text" | "address" | "files" | "date" | "number" | "count" | "flag" | "word" | "status";
+  width: number;
+  beside_address: boolean;
+};
+
 export type Compare = {
   id: number;
   type: "compare";
-  old: Which | null;
-  new: Which | null;
+  old: SourceChoice | null;
+  new: SourceChoice | null;
   map_hosts?: Array<string>;
   strict?: boolean;
   relay?: boolean;
@@ -102,7 +109,7 @@ export type ExportRequest = {
   type: "export";
   view: number;
   format: "txt" | "csv" | "tsv" | "json" | "jsonl" | "xlsx" | "parquet" | "xml";
-  items?: "images" | "alternates" | "videos" | "redirects" | null;
+  items?: string | null;
 };
 
 export type Exported = {
@@ -159,16 +166,16 @@ export type Files = {
 };
 
 export type Filters = {
-  contains?: string;
-  since?: string | null;
-  until?: string | null;
-  section?: string | null;
-  rule?: string | null;
-  status?: "checked" | "unchecked" | "ok" | "problem" | "redirect" | "error" | "noindex" | "canonical" | null;
   sort?: string | null;
   descending?: boolean;
-  unique?: boolean;
-  change?: "added" | "absent" | "changed" | "unknown" | null;
+  contains?: string | Array<string> | null;
+  since?: string | null;
+  until?: string | null;
+  section?: string | Array<string> | null;
+  rule?: string | Array<string> | null;
+  status?: "checked" | "unchecked" | "ok" | "problem" | "redirect" | "error" | "noindex" | "canonical" | Array<"checked" | "unchecked" | "ok" | "problem" | "redirect" | "error" | "noindex" | "canonical"> | null;
+  change?: "added" | "absent" | "changed" | "unknown" | Array<"added" | "absent" | "changed" | "unknown"> | null;
+  unique?: boolean | null;
 };
 
 export type FindingRow = {
@@ -308,7 +315,7 @@ export type OverviewRequest = {
 export type ProgressMessage = {
   type: "progress";
   id: number;
-  progress: LoadState | Chunk | Count;
+  progress: unknown;
 };
 
 export type Relay = {
@@ -426,6 +433,13 @@ export type Snapshots = {
   new_name?: string;
 };
 
+export type SourceChoice = {
+  url?: string | null;
+  site?: boolean | null;
+  name?: string | null;
+  slot?: 0 | 1;
+};
+
 export type SourcePlace = {
   row: number;
 };
@@ -466,11 +480,16 @@ export type StatusSummary = {
 export type Table = {
   rows: Array<TableRow>;
   view: number;
+  kind: string;
   listing: boolean;
   columns: Array<string>;
+  layout: Array<ColumnLayout>;
+  fields: Array<string>;
+  items: Array<string>;
   total: number;
   shown: number;
   undated: number;
+  missing: string | null;
 };
 
 export type TableRow = {
@@ -512,17 +531,11 @@ export type ViewRequest = {
   id: number;
   type: "view";
   own: boolean;
+  result?: string | null;
   compared?: boolean;
   filters: Filters;
   offset?: number;
   limit?: number;
-};
-
-export type Which = {
-  url?: string | null;
-  site?: boolean | null;
-  name?: string | null;
-  slot?: 0 | 1;
 };
 
 export type Window = {
@@ -543,6 +556,10 @@ export type XPathResult = {
 };
 
 export type HostMessage = ResultMessage | ProgressMessage | ErrorMessage | FetchMessage;
+
+export type Progress = Chunk | Count | LoadState;
+
+export type TextKey = keyof (typeof import("../locales/en/messages.json"));
 
 export type Calls = {
   ack: { request: Ack; result: Done };

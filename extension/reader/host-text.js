@@ -1,88 +1,51 @@
-// Puts the host's sentences into the reader's language. The host speaks only English, because the same
-// sentences go into exports and snapshots, which never change with the language.
-//
-// A locale's host.json maps each English sentence to its translation. In the English, {n} is a number,
-// {w} a word or an address, {t} any text, and {s} further sentences; in the translation they are $1, $2…
-// A sentence that is not there, as from a newer host, stays English.
-import { localeFile, number } from "./text.js";
+// Words the host's messages in the reader's language. The host sends each as English text and, under
+// `coded`, as a code with parameters; base/messages.py explains the templates. What has no translation,
+// as from a newer host or an old snapshot, stays English.
+import metadata from "../host/metadata.json" with { type: "json" };
+import { localeFile, number, plurals } from "./text.js";
 
-/** @type {Record<string, string>} */
-const PLACES = { n: "(\\d[\\d,]*(?:\\.\\d+)?)", w: "(\\S+?)", t: "([^]*?)", s: "([^]+)" };
-const SPOKEN = new Set([
-  "reason",
-  "summary",
-  "message",
-  "problem",
-  "fix",
-  "title",
-  "remark",
-  "remarks",
-  "hint",
-]);
-// These hold a sitemap's own text, under names that it may choose.
-const QUOTED = new Set(["details", "values"]);
+/** @typedef {{ code: string, params: Record<string, any> }} Coded */
 
-const sentences = Object.entries(/** @type {Record<string, string>} */ (await localeFile("host")))
-  .map(([english, translation]) => {
-    const parts = english.split(/\{([nwts])\}/);
-    const source = parts.map((part, at) =>
-      at % 2 ? PLACES[part] : part.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"),
-    );
-    const kinds = parts.filter((_, at) => at % 2);
-    const fixed = english.length - 3 * kinds.length;
-    return { pattern: new RegExp(`${source.join("")}(?=,? |$)`, "y"), kinds, translation, fixed };
-  })
-  .sort((one, other) => other.fixed - one.fixed);
+/** @type {Record<string, Record<string, string>>} */
+const catalogues = Object.fromEntries(
+  await Promise.all(metadata.catalogues.map(async (name) => [name, await localeFile(`host/${name}`)])),
+);
 
 /**
- * @param {string} text
- * @param {number} start
- * @returns {[string, number]} the sentence there in the reader's language, and its length in `text`
- */
-function sentenceAt(text, start) {
-  for (const { pattern, kinds, translation } of sentences) {
-    pattern.lastIndex = start;
-    const found = pattern.exec(text);
-    if (!found) continue;
-    const filled = translation.replace(/\$(\d)/g, (_, place) => {
-      const [value = "", kind] = [found[place], kinds[place - 1]];
-      return kind === "n"
-        ? number(Number(value.replaceAll(",", "")))
-        : kind === "s"
-          ? translate(value)
-          : value;
-    });
-    return [filled, found[0].length];
-  }
-  const [unknown = ""] = /^,? |^.+?(?:\.(?= )|$)/s.exec(text.slice(start)) ?? [];
-  return [unknown, unknown.length];
-}
-
-/**
- * @param {string} text
+ * @param {Coded | string | number | null} value
  * @returns {string}
  */
-export function translate(text) {
-  let translated = "";
-  for (let start = 0; start < text.length; ) {
-    const [sentence, length] = text[start] === " " ? [" ", 1] : sentenceAt(text, start);
-    translated += sentence;
-    start += length;
-  }
-  return translated;
+function word(value) {
+  if (typeof value === "number") return number(value);
+  if (!value || typeof value === "string") return value ?? "";
+  const { code, params } = value;
+  if (code === "joined") return params.parts.map(word).join(params.separator);
+  const dot = code.lastIndexOf(".");
+  const template = catalogues[code.slice(0, dot)]?.[code.slice(dot + 1)];
+  if (template === undefined) throw new RangeError(code);
+  return template.replace(/\{(\w+)(?:\|([^{}]*))?\}/g, (_, name, forms) => {
+    if (forms === undefined) return word(params[name]);
+    const place = ["one", "few"].indexOf(plurals.select(params[name]));
+    return forms.split("|").at(place);
+  });
 }
 
 /**
  * @template Value
- * @param {Value} value a message from the host
- * @param {string} [key]
- * @returns {Value}
+ * @param {Value} value a message from the host, which is changed in place
  */
-export function translateReply(value, key = "") {
-  if (!sentences.length || QUOTED.has(key)) return value;
-  if (typeof value === "string") return /** @type {Value} */ (SPOKEN.has(key) ? translate(value) : value);
-  if (Array.isArray(value)) return /** @type {Value} */ (value.map((item) => translateReply(item, key)));
+export function translateReply(value) {
   if (value === null || typeof value !== "object") return value;
-  const entries = Object.entries(value).map(([name, inner]) => [name, translateReply(inner, name)]);
-  return /** @type {Value} */ (Object.fromEntries(entries));
+  const fields = /** @type {Record<string, any>} */ (value);
+  for (const [name, inner] of Object.entries(fields)) if (name !== "coded") translateReply(inner);
+  // A sitemap's own tag may have this name too, but holds only text.
+  if (fields.coded?.constructor !== Object) return value;
+  for (const [name, coded] of Object.entries(fields.coded)) {
+    try {
+      fields[name] = Array.isArray(coded) ? coded.map(word) : word(coded);
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+    }
+  }
+  return value;
 }

@@ -1,10 +1,11 @@
 // The state of one open sitemap. Views change it through its methods and listen for its events.
+import metadata from "../host/metadata.json" with { type: "json" };
 import { complain } from "./notices.js";
 import { PAGE } from "./row-cache.js";
 
 /** @import { Host } from "../host/port.js" */
 /** @import { Compared, Filters, Groups, Load, LoadState, Table } from "../host/protocol.js" */
-/** @typedef {"table" | "files" | "findings" | "overview" | "source" | "snapshots" | "compare"} Tab */
+/** @typedef {string} Tab the name of a view in workspace.js */
 /** @typedef {Omit<Load, "id" | "type">} WhatToLoad */
 /** @typedef {{ file: number, line: number, near?: string | null }} Place */
 
@@ -120,16 +121,9 @@ export class Model {
 
   /** @param {Filters} [more] */
   clearFilters(more) {
-    return this.filter({
-      contains: "",
-      since: null,
-      until: null,
-      section: null,
-      rule: null,
-      status: null,
-      change: null,
-      ...more,
-    });
+    // Merging duplicates hides no address.
+    const cleared = Object.keys(metadata.filters).filter((name) => name !== "unique");
+    return this.filter({ ...Object.fromEntries(cleared.map((name) => [name, null])), ...more });
   }
 
   /**

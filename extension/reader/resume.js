@@ -45,5 +45,5 @@ export async function resume(model) {
   await model.loaded;
   await model.audit();
   await model.filter({ rule });
-  model.emit("rule", rule);
+  model.emit("rule", String(rule));
 }

@@ -1,7 +1,7 @@
 // Every string on the page comes from the locale files.
-import english from "../locales/en/messages.json" with { type: "json" };
+import metadata from "../host/metadata.json" with { type: "json" };
 
-/** @typedef {keyof typeof english} Key */
+/** @typedef {import("../host/protocol.js").TextKey} Key */
 /** @typedef {{ [K in Key]: K extends `${infer Stem}_one` ? Stem : never }[Key]} PluralKey */
 
 const FOLDERS = new Map([
@@ -21,23 +21,23 @@ export const LANGUAGE = [chrome.i18n.getUILanguage(), navigator.language].find(f
 
 /**
  * @param {string} name
- * @returns {Promise<any>} the file of that name in the language's folder; nothing for English
+ * @returns {Promise<any>} the file of that name in a language's folder; by default, nothing for English
  */
-export async function localeFile(name) {
-  const folder = folderOf(LANGUAGE);
+export async function localeFile(name, folder = folderOf(LANGUAGE)) {
   return folder
     ? (await import(`../locales/${folder}/${name}.json`, { with: { type: "json" } })).default
     : {};
 }
 
+const files = metadata.texts.flatMap((name) => [localeFile(name, "en"), localeFile(name)]);
 /** @type {Record<string, { message: string }>} */
-const messages = { ...english, ...(await localeFile("messages")) };
+const messages = Object.assign({}, ...(await Promise.all(files)));
 const times = new Intl.DateTimeFormat(LANGUAGE === "en" ? undefined : LANGUAGE, {
   dateStyle: "medium",
   timeStyle: "medium",
 });
 const numbers = new Intl.NumberFormat(LANGUAGE);
-const plurals = new Intl.PluralRules(LANGUAGE);
+export const plurals = new Intl.PluralRules(LANGUAGE);
 
 /** @param {number} value */
 export function number(value) {
@@ -58,6 +58,17 @@ export function t(key, ...values) {
     const value = values[place - 1] ?? "";
     return typeof value === "number" ? number(value) : value;
   });
+}
+
+/**
+ * The text for something that the host names, such as a column. Without one, its name serves.
+ * @param {string} family
+ * @param {string} name
+ * @param {Array<string | number>} values
+ */
+export function textFor(family, name, ...values) {
+  const key = `${family}_${name}`;
+  return key in messages ? t(/** @type {Key} */ (key), ...values) : [name, ...values].join(": ");
 }
 
 /**

@@ -1,10 +1,11 @@
-// The columns of the main table: those of pages, of a comparison, and of an index's children.
+// The grid's columns: drawn by the kind that the host gives each, and those of an index's children.
 import { goTo } from "../opening/approval.js";
 import { button, fileName, h, isWebAddress, link } from "../reader/dom.js";
-import { counted, number, t } from "../reader/text.js";
-import { changeLabel, remedy, severityMark, stateLabel } from "./labels.js";
+import { counted, number, t, textFor } from "../reader/text.js";
+import { remedy, severityMark, stateLabel, wordLabel } from "./labels.js";
 
-/** @import { TableRow } from "../host/protocol.js" */
+/** @import { ColumnLayout, TableRow } from "../host/protocol.js" */
+/** @import { Child } from "../reader/dom.js" */
 /** @import { Column } from "../reader/grid.js" */
 /** @import { Model } from "../reader/model.js" */
 /** @import { Key } from "../reader/text.js" */
@@ -21,14 +22,10 @@ function column(key, label, width, draw, more = {}) {
   return { key, label: t(label), width, draw, sortable: true, ...more };
 }
 
-/** @param {number} count */
-const unlessNone = (count) => (count ? number(count) : "");
 const NUMERIC = { className: "numeric" };
 
 /** @param {TableRow} row */
 const address = (row) => [row.mark && severityMark(row.mark), row.clipped ? `${row.loc}…` : link(row.loc)];
-const lastmod = column("lastmod", "columnLastmod", 205, (row) => row.lastmod);
-
 /** @param {TableRow} row */
 function status({ status }) {
   if (status === null) return h("span", { className: "quiet" }, t("notChecked"));
@@ -52,71 +49,62 @@ function fileNames(urls) {
   return h("span", { title: urls.join("\n") }, urls.map(fileName).join(", "));
 }
 
-export const PAGE_COLUMNS = [
-  column("loc", "columnLoc", 400, address, { grow: 3 }),
-  column("times_listed", "columnTimes", 105, (row) => number(row.times_listed ?? 1), NUMERIC),
-  column("status", "columnStatus", 110, status),
-  column("redirect", "columnRedirect", 150, (row) => row.redirect && relative(row.redirect, row.loc), {
-    grow: 1,
-  }),
-  column("noindex", "columnNoindex", 80, (row) => row.noindex !== null && t(row.noindex ? "yes" : "no")),
-  column(
-    "canonical",
-    "columnCanonical",
-    150,
-    ({ canonical, loc }) => (canonical === loc ? t("sameAddress") : canonical && relative(canonical, loc)),
-    { grow: 1 },
-  ),
-  lastmod,
-  column("changefreq", "columnChangefreq", 145, (row) => row.changefreq),
-  column("priority", "columnPriority", 78, (row) => row.priority, NUMERIC),
-  column("images", "columnImages", 78, (row) => unlessNone(row.images), NUMERIC),
-  column("alternates", "columnAlternates", 96, (row) => unlessNone(row.alternates), NUMERIC),
-  column("videos", "columnVideos", 76, (row) => unlessNone(row.videos), NUMERIC),
-  column("sitemap", "columnSitemap", 175, ({ sitemap, sitemaps }) => fileNames(sitemaps ?? [sitemap ?? ""]), {
-    grow: 1,
-  }),
-];
+/** @type {Record<ColumnLayout["kind"], (value: any, row: TableRow, name: string) => Child>} */
+const DRAWN = {
+  text: (value) => value,
+  date: (value) => value,
+  number: (value) => value,
+  count: (value) => Number(value) > 0 && number(Number(value)),
+  flag: (value) => value !== null && t(String(value).toLowerCase() === "true" ? "yes" : "no"),
+  word: (value, _, name) => value && wordLabel(name, value),
+  status: (_, row) => status(row),
+  address: (value, { loc }) => (value === loc ? t("sameAddress") : value && relative(value, loc)),
+  files: (value, { sitemaps }) => fileNames(sitemaps ?? [value ?? ""]),
+};
 
 /**
- * The old value and the new, or the one that there is.
+ * A comparison shows the old value and the new in one cell, or the one that there is.
+ * @param {TableRow} row
  * @param {string} field
- * @param {Key} label
- * @param {number} width
+ * @param {ColumnLayout["kind"]} kind
  */
-function oldAndNew(field, label, width) {
-  /** @param {TableRow} row */
-  const draw = ({ change, values }) => {
-    const [before, after] = ["old", "new"].map((side) => values?.[`${side}_${field}`] ?? "");
-    const shown = (value = "") =>
-      field === "sitemap" ? fileNames([value]) : value === "0" && field !== "priority" ? "" : value;
-    if (change !== "changed" || before === after)
-      return h("span", { className: "quiet" }, shown(after || before));
-    // Two whole timestamps would not fit, and where the days differ they say enough.
-    const days = [before, after].map((value = "") => /^\d{4}-\d\d-\d\d/.exec(value)?.[0] ?? value);
-    const [from, to] = field === "lastmod" && days[0] !== days[1] ? days : [before, after];
-    return h(
-      "span",
-      { title: `${before} → ${after}` },
-      shown(from) || "–",
-      " → ",
-      h("strong", {}, shown(to) || "–"),
-    );
-  };
-  return column(`new_${field}`, label, width, draw, field === "lastmod" ? { grow: 2 } : {});
+function oldAndNew(row, field, kind) {
+  const [before, after] = ["old", "new"].map((side) => row.values?.[`${side}_${field}`] ?? "");
+  const shown = (value = "") => DRAWN[kind](value, row, field);
+  if (row.change !== "changed" || before === after)
+    return h("span", { className: "quiet" }, shown(after || before));
+  // Two whole timestamps would not fit, and where the days differ they say enough.
+  const days = [before, after].map((value = "") => /^\d{4}-\d\d-\d\d/.exec(value)?.[0] ?? value);
+  const [from, to] = kind === "date" && days[0] !== days[1] ? days : [before, after];
+  const title = `${before} → ${after}`;
+  return h("span", { title }, shown(from) || "–", " → ", h("strong", {}, shown(to) || "–"));
 }
 
-export const CHANGE_COLUMNS = [
-  column("change", "columnChange", 205, ({ change }) => change && changeLabel(change)),
-  column("loc", "columnLoc", 330, address, { grow: 3 }),
-  oldAndNew("lastmod", "columnLastmod", 205),
-  oldAndNew("changefreq", "columnChangefreq", 145),
-  oldAndNew("priority", "columnPriority", 90),
-  oldAndNew("images", "columnImages", 78),
-  oldAndNew("alternates", "columnAlternates", 96),
-  oldAndNew("videos", "columnVideos", 76),
-  oldAndNew("sitemap", "columnSitemap", 175),
-];
+/**
+ * @param {ColumnLayout[]} layout
+ * @param {boolean} paired whether the columns old_… and new_… belong together
+ * @returns {Column<TableRow>[]}
+ */
+export function columnsOf(layout, paired) {
+  const shown = layout.filter(({ name }) => !(paired && name.startsWith("old_")));
+  const after = shown.findIndex(({ name }) => name === "loc");
+  const rank = (/** @type {ColumnLayout} */ each) =>
+    Number(shown.indexOf(each) > after && !each.beside_address);
+  return shown
+    .toSorted((one, other) => rank(one) - rank(other))
+    .map(({ name, kind, width }) => {
+      const field = paired ? name.replace(/^new_/, "") : name;
+      /** @param {TableRow & Record<string, any>} row */
+      const draw = (row) => {
+        if (name === "loc") return address(row);
+        if (field !== name) return oldAndNew(row, field, kind);
+        return DRAWN[kind](row.values?.[name] === undefined ? row[name] : row.values[name], row, name);
+      };
+      const grow = name === "loc" ? 3 : Number(kind === "address" || kind === "files");
+      const look = kind === "count" || kind === "number" ? NUMERIC : {};
+      return { key: name, label: textFor("column", field), width, grow, draw, sortable: true, ...look };
+    });
+}
 
 /** @param {Model} model */
 export function childColumns(model) {
@@ -149,8 +137,8 @@ export function childColumns(model) {
   const fixed = { sortable: false };
   return [
     column("tick", "columnTick", 36, tick, { ...fixed, bare: true }),
-    column("loc", "columnLoc", 320, address, { grow: 1 }),
-    lastmod,
+    column("loc", "column_loc", 320, address, { grow: 1 }),
+    column("lastmod", "column_lastmod", 205, (row) => row.lastmod),
     column("state", "columnState", 110, ({ child }) => child && stateLabel(child), fixed),
     column("entries", "columnEntries", 110, entries, { ...fixed, ...NUMERIC }),
     column("action", "columnAction", 160, actions, { ...fixed, bare: true }),

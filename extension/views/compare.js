@@ -4,10 +4,10 @@ import { SAVED } from "../opening/approval.js";
 import { checkbox, fill, form, h } from "../reader/dom.js";
 import { complain, task } from "../reader/notices.js";
 import { counted, number, t, time } from "../reader/text.js";
-import { changeLabel } from "./labels.js";
+import { wordLabel } from "./labels.js";
 import { panelElement } from "./panel.js";
 
-/** @import { Compared, SavedSnapshot, Side, Which } from "../host/protocol.js" */
+/** @import { Compared, SavedSnapshot, Side, SourceChoice } from "../host/protocol.js" */
 /** @import { Model } from "../reader/model.js" */
 
 const CHANGES = /** @type {const} */ (["added", "absent", "changed", "unknown"]);
@@ -54,7 +54,7 @@ function chooser(model, side) {
     },
     /**
      * @param {AbortSignal} signal
-     * @returns {Promise<Which | null>}
+     * @returns {Promise<SourceChoice | null>}
      */
     async which(signal) {
       if (kind.value === "own") return model.whole().then(() => null);
@@ -91,7 +91,7 @@ function outcome(model, result) {
         className: "section",
         onclick: () => model.filter({ change: model.filters.change === change ? null : change }),
       },
-      changeLabel(change),
+      wordLabel("change", change),
       h("span", { className: "count" }, number(result.counts[change] ?? 0)),
     ),
   );

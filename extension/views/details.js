@@ -50,19 +50,19 @@ function content(model, { details, shortened, rows }, findings) {
   return [
     h("p", { className: "loc" }, link(loc)),
     facts([
-      [t("columnLastmod"), details.lastmod],
-      [t("columnChangefreq"), details.changefreq],
-      [t("columnPriority"), details.priority],
+      [t("column_lastmod"), details.lastmod],
+      [t("column_changefreq"), details.changefreq],
+      [t("column_priority"), details.priority],
     ]),
     h("section", {}, h("h3", {}, t("tabFindings")), findings),
     part("listedIn", rows.length, ...places),
-    part("columnImages", images.length, ...images.map((image) => facts(Object.entries(image)))),
+    part("column_images", images.length, ...images.map((image) => facts(Object.entries(image)))),
     part(
-      "columnAlternates",
+      "column_alternates",
       alternates.length,
       facts(alternates.map(({ hreflang, href }) => [hreflang, href])),
     ),
-    part("columnVideos", videos.length, ...videos.map((video) => facts(Object.entries(video)))),
+    part("column_videos", videos.length, ...videos.map((video) => facts(Object.entries(video)))),
     part("news", news ? 1 : 0, facts(Object.entries(news ?? {}))),
     shortened && h("p", { className: "quiet" }, t("shortened")),
   ];

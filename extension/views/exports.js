@@ -1,21 +1,15 @@
 // Export and copy: the rows shown, in the order shown, in the bytes that the command line writes.
+import metadata from "../host/metadata.json" with { type: "json" };
 import { receive } from "../host/transfer.js";
 import { button, h, menu } from "../reader/dom.js";
 import { notify, task } from "../reader/notices.js";
 import { copy, save } from "../reader/saving.js";
-import { counted, t } from "../reader/text.js";
+import { counted, t, textFor } from "../reader/text.js";
 
-/** @import { ExportRequest, Table } from "../host/protocol.js" */
+/** @import { ExportRequest } from "../host/protocol.js" */
 /** @import { Model } from "../reader/model.js" */
 
-/**
- * @param {Model} model
- * @param {Table} table
- */
-function missing({ comparison, incomplete, own, state }, table) {
-  if (comparison) return [comparison.old, comparison.new].find((side) => !side.complete)?.summary;
-  return incomplete || table.total < (own ? 0 : state.urls) ? state.summary : undefined;
-}
+const ON_TOOLBAR = ["csv", "json"];
 
 /**
  * @param {Model} model
@@ -27,7 +21,6 @@ function transfer(model, doing, what, deliver) {
   return task(t(doing, ""), async (signal, update) => {
     const table = await model.currentTable();
     if (!table) return;
-    const gaps = missing(model, table);
     const unit = what.items || model.comparison ? "rows" : "urls";
     const { result, content } = await receive(
       model.host,
@@ -36,7 +29,7 @@ function transfer(model, doing, what, deliver) {
     );
     signal.throwIfAborted();
     const confirmation = await deliver(content, counted(unit, result.rows), result.suffix);
-    const caveats = [...result.remarks, ...(gaps ? [t("incompleteExport", gaps)] : [])];
+    const caveats = [...result.remarks, ...(table.missing ? [t("incompleteExport", table.missing)] : [])];
     notify([confirmation, ...caveats].join(" "), caveats.length ? "warning" : "done");
   });
 }
@@ -71,21 +64,27 @@ export function copyRows(model, format) {
 
 /** @param {Model} model */
 export function formatsMenu(model) {
-  const has = (/** @type {string} */ column) => model.table?.columns.includes(column);
-  return menu(t("moreFormats"), () => [
-    button(t("exportXlsx"), () => exportRows(model, "xlsx")),
-    button(t("copyTable"), () => copyRows(model, "tsv")),
-    has("change")
-      ? button(t("exportRedirects"), () => exportRows(model, "csv", "redirects"))
-      : button(t("exportXml"), () => exportRows(model, "xml")),
-    h("hr"),
-    button(t("exportTxt"), () => exportRows(model, "txt")),
-    button(t("exportTsv"), () => exportRows(model, "tsv")),
-    button(t("exportJsonl"), () => exportRows(model, "jsonl")),
-    button(t("exportParquet"), () => exportRows(model, "parquet")),
-    (has("images") || has("videos") || has("alternates")) && h("hr"),
-    has("images") && button(t("exportImages"), () => exportRows(model, "csv", "images")),
-    has("videos") && button(t("exportVideos"), () => exportRows(model, "csv", "videos")),
-    has("alternates") && button(t("exportAlternates"), () => exportRows(model, "csv", "alternates")),
-  ]);
+  return menu(t("moreFormats"), () => {
+    const { kind = "", items = [] } = model.table ?? {};
+    /** @param {boolean} ofLines */
+    const formats = (ofLines) =>
+      Object.entries(metadata.formats)
+        .filter(
+          ([name, { kinds, lines }]) =>
+            lines === ofLines && (kinds ?? [kind]).includes(kind) && !ON_TOOLBAR.includes(name),
+        )
+        .map(([name]) =>
+          button(textFor("format", name), () =>
+            exportRows(model, /** @type {ExportRequest["format"]} */ (name)),
+          ),
+        );
+    return [
+      ...formats(false),
+      button(t("copyTable"), () => copyRows(model, "tsv")),
+      h("hr"),
+      ...formats(true),
+      items.length > 0 && h("hr"),
+      ...items.map((name) => button(textFor("items", name), () => exportRows(model, "csv", name))),
+    ];
+  });
 }

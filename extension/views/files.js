@@ -39,7 +39,7 @@ export function filesView(model) {
     },
     {
       key: "status",
-      label: t("columnStatus"),
+      label: t("column_status"),
       width: 100,
       className: "numeric",
       draw: (file) => String(file.http_status ?? ""),

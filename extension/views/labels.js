@@ -1,8 +1,8 @@
 // States and severities as a sign and a word: colour never carries a meaning alone.
 import { button, h } from "../reader/dom.js";
-import { t } from "../reader/text.js";
+import { t, textFor } from "../reader/text.js";
 
-/** @import { FileRow, Group, TableRow } from "../host/protocol.js" */
+/** @import { FileRow, Group } from "../host/protocol.js" */
 /** @import { Model } from "../reader/model.js" */
 /** @import { Key } from "../reader/text.js" */
 
@@ -47,7 +47,11 @@ export function remedy(model, { id, state, cause, blocked_host }) {
   return again && button(t("retry"), () => model.load({ files: [id] }), "small");
 }
 
-/** @param {NonNullable<TableRow["change"]>} change */
-export function changeLabel(change) {
-  return h("span", { className: `sign ${change}` }, t(`change_${change}`));
+/**
+ * One of the host's own words in a column, such as a kind of change.
+ * @param {string} column
+ * @param {string} word
+ */
+export function wordLabel(column, word) {
+  return h("span", { className: `sign ${word}` }, textFor(column, word));
 }

@@ -18,9 +18,9 @@ const SINGLES_SHOWN = 12;
 function totals(model, overview) {
   /** @type {Array<[Key, number]>} */
   const optional = [
-    ["columnImages", overview.images],
-    ["columnAlternates", overview.alternates],
-    ["columnVideos", overview.videos],
+    ["column_images", overview.images],
+    ["column_alternates", overview.alternates],
+    ["column_videos", overview.videos],
     ["totalNews", overview.news],
   ];
   /** @type {Array<[Key, number]>} */

@@ -3,7 +3,7 @@ import { goTo } from "../opening/approval.js";
 import { button, fill, h, isWebAddress } from "../reader/dom.js";
 import { Grid } from "../reader/grid.js";
 import { t } from "../reader/text.js";
-import { CHANGE_COLUMNS, childColumns, PAGE_COLUMNS } from "./columns.js";
+import { childColumns, columnsOf } from "./columns.js";
 
 /** @import { Table, TableRow } from "../host/protocol.js" */
 /** @import { Model } from "../reader/model.js" */
@@ -45,15 +45,16 @@ export function tableView(model) {
   });
   const empty = h("div", { className: "empty", hidden: true });
   const children = childColumns(model);
+  let drawn = { layout: "", columns: children };
   model.firstRow = () => grid.firstRow;
   model.on("table", ({ stay, offset }) => {
     const { table, host } = model;
     if (!table) return;
-    const offered = table.columns.includes("change") ? CHANGE_COLUMNS : PAGE_COLUMNS;
-    grid.setColumns(
-      table.listing ? children : offered.filter(({ key }) => table.columns.includes(key)),
-      model.filters,
-    );
+    // The grid keeps its header, and the focus in it, while it is given the same columns.
+    const layout = JSON.stringify(table.layout);
+    if (layout !== drawn.layout)
+      drawn = { layout, columns: columnsOf(table.layout, table.kind === "changes") };
+    grid.setColumns(table.listing ? children : drawn.columns, model.filters);
     const fetch = async (/** @type {number} */ offset, /** @type {number} */ limit) =>
       (await host.call("rows", { view: table.view, offset, limit })).rows;
     grid.show({ total: table.shown, fetch, known: { offset, rows: table.rows } }, stay);

@@ -1,11 +1,14 @@
 // The two filters and the three buttons, and chips for the filters that other views set.
 import { button, checkbox, fill, h } from "../reader/dom.js";
-import { t } from "../reader/text.js";
+import { t, textFor } from "../reader/text.js";
 import { copyRows, exportRows, formatsMenu } from "./exports.js";
 import { statusControls } from "./status.js";
 
 /** @import { Filters } from "../host/protocol.js" */
 /** @import { Model } from "../reader/model.js" */
+
+// These have a control of their own.
+const WITHOUT_CHIP = ["contains", "since", "status", "unique", "sort", "descending"];
 
 /** @param {Model} model */
 export function toolbar(model) {
@@ -25,9 +28,9 @@ export function toolbar(model) {
   since.oninput = () => model.filter({ since: since.value || null });
   model.on("filters", () => {
     // Setting a value that is already there would disturb typing.
-    const { contains = "", since: day } = model.filters;
+    const [contains, day] = [String(model.filters.contains ?? ""), model.filters.since ?? ""];
     if (text.value.toWellFormed() !== contains) text.value = contains;
-    if (since.value !== (day ?? "")) since.value = day ?? "";
+    if (since.value !== day) since.value = day;
   });
   const copy = button(t("copyUrls"), () => copyRows(model, "txt"));
   text.ariaKeyShortcuts = "/ Control+F";
@@ -73,14 +76,12 @@ export function chips(model) {
       { ariaLabel: t("removeFilter", label) },
     );
   model.on("filters", () => {
-    const { rule, section, until, change } = model.filters;
-    fill(
-      list,
-      rule && !model.comparison && chip(t("chipRule", rule), { rule: null }),
-      typeof section === "string" && chip(t("chipSection", section), { section: null }),
-      until && chip(t("chipUntil", until), { until: null, since: null }),
-      change && chip(t(`change_${change}`), { change: null }),
-    );
+    const shown = Object.entries(model.filters).flatMap(([name, value]) => {
+      if (WITHOUT_CHIP.includes(name) || value === null || (name === "rule" && model.comparison)) return [];
+      const label = name === "change" ? textFor(name, String(value)) : textFor("chip", name, String(value));
+      return chip(label, name === "until" ? { until: null, since: null } : { [name]: null });
+    });
+    fill(list, ...shown);
   });
   const merge = checkbox(t("merge"), false, (unique) => model.filter({ unique }));
   merge.title = t("mergeHint");

@@ -2,15 +2,13 @@
 
 import json
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, Self, TypedDict, Unpack
+from typing import IO, TYPE_CHECKING, Any, Literal, Self, TypedDict, Unpack
 
 from .base.cancel import Cancel
-from .base.errors import UsageError
 from .base.files import write_whole
-from .base.messages import excerpt
 from .base.results import (
     Alternate,
     Details,
@@ -25,18 +23,14 @@ from .base.results import (
     Written,
 )
 from .base.terms import Change, StatusFilter
-from .export.job import Job
-from .export.output import Output
-from .loading.files import File
-from .loading.report import report, require_something
+from .export.formats import format_of
+from .loading.report import report
 from .loading.session import Session
 from .loading.source import interpret
 from .net.fetch import Options
-from .snapshot import restore
-from .store.cells import Items
-from .store.lines import format_of
-from .store.query import Query, parse_day, parse_sort
-from .store.stream import Export, export_view
+from .service import files
+from .service.sitemap import OpenSitemap
+from .store.filters import Query
 from .store.view import View
 
 if TYPE_CHECKING:
@@ -44,45 +38,21 @@ if TYPE_CHECKING:
     from .compare.changes import Comparison
 
 Target = str | os.PathLike[str] | IO[bytes]
+Texts = str | Sequence[str] | None
 
 
-class _RowFilters(TypedDict, total=False):
-    """Which rows, in which order."""
+class Filters(TypedDict, total=False):
+    """Which rows, in which order. `store/filters.py` defines them."""
 
-    contains: str | None
+    contains: Texts
     modified_since: str | date | None
     modified_until: str | date | None
-    section: str | None
-    sort: str | None
-
-
-class Filters(_RowFilters, total=False):
-    rule: str | None
-    status: StatusFilter | None
+    section: Texts
+    rule: Texts
+    status: StatusFilter | Sequence[StatusFilter] | None
+    change: Change | Sequence[Change] | None
     unique: bool
-
-
-class ChangeFilters(_RowFilters, total=False):
-    change: Change | None
-
-
-def to_query(filters: Mapping[str, Any]) -> Query:
-    if unknown := set(filters) - {*Filters.__annotations__, "change"}:
-        raise TypeError(f"There is no filter {unknown.pop()!r}.")
-    sort, descending = parse_sort(filters.get("sort"))
-    section = filters.get("section")
-    return Query(
-        contains=filters.get("contains") or "",
-        since=parse_day(filters.get("modified_since")),
-        until=parse_day(filters.get("modified_until")),
-        section=section and section.split("://")[-1].rstrip("/"),
-        rule=filters.get("rule"),
-        status=filters.get("status"),
-        sort=sort,
-        descending=descending,
-        unique=filters.get("unique", False),
-        change=filters.get("change"),
-    )
+    sort: str | None
 
 
 def load(
@@ -103,25 +73,10 @@ def load(
     `progress` is called with the files done, the files known and the URLs so far.
     """
     hosts = [allow_hosts] if isinstance(allow_hosts, str) else list(allow_hosts)
-    session = Session(interpret(source), Options(timeout, concurrency, headers or {}, user_agent, hosts))
-    cancel = Cancel()
-
-    def tell() -> None:
-        if progress:
-            files = [file for file in session.registry.files if file.state != "listed"]
-            done = sum(file.state not in ("waiting", "loading") for file in files)
-            progress(done, len(files), sum(file.pages.rows for file in files if file.pages))
-
-    try:
-        session.open(cancel, restore)
-        if follow:
-            session.load(cancel, only=only, progress=tell)
-        require_something(session, own=not follow)
-    except BaseException:
-        cancel.request()
-        session.close()
-        raise
-    return Sitemap(session, own=not follow)
+    options = Options(timeout, concurrency, headers or {}, user_agent, hosts)
+    opened = OpenSitemap(Session(interpret(source), options))
+    opened.read(Cancel(), follow=follow, only=only, progress=progress)
+    return Sitemap(opened, root_only=not follow)
 
 
 def snapshots() -> list[SavedSnapshot]:
@@ -131,38 +86,35 @@ def snapshots() -> list[SavedSnapshot]:
     return saved.snapshots()
 
 
-def _write(session: Session, target: Target, chunks: Iterable[bytes]) -> None:
+def _export(opened: OpenSitemap, view: View, target: Target, format: str | None, **options: Any) -> Written:
     if isinstance(target, str | os.PathLike):
-        write_whole(Path(target), chunks, session.database.workspace)
+        output = opened.export(view, format or format_of(target), Cancel(), **options)
+        output.write(Path(target))
     else:
-        target.writelines(chunks)
-
-
-def _export(job: Job, target: Target, format: str | None, bom: bool) -> Written:
-    if isinstance(target, str | os.PathLike):
-        Output(job, format or format_of(os.fspath(target)), bom=bom).write(Path(target))
-    else:
-        target.writelines(Output(job, format or "txt", bom=bom).chunks())
-    written = Written(job.rows)
-    written.left_out, written.remarks = job.left_out, tuple(job.remarks)
+        output = opened.export(view, format or "txt", Cancel(), **options)
+        target.writelines(output.chunks())
+    written = Written(output.job.rows)
+    written.left_out, written.remarks = output.job.left_out, tuple(output.job.remarks)
     return written
+
+
+def _objects(opened: OpenSitemap, view: View) -> Iterator[dict[str, Any]]:
+    rest = b""
+    for chunk in opened.export(view, "jsonl", Cancel()).chunks():
+        *lines, rest = (rest + chunk).split(b"\n")
+        yield from json.loads(b"[" + b",".join(lines) + b"]")
 
 
 class Diff:
     """The result of `Sitemap.diff`. It can be read until the new sitemap is closed."""
 
-    def __init__(self, session: Session, comparison: "Comparison") -> None:
-        self._session, self._comparison = session, comparison
-        self.counts, self.old, self.new = comparison.counts, comparison.old, comparison.new
+    def __init__(self, opened: OpenSitemap, comparison: "Comparison") -> None:
+        self._opened, self._table, self.counts = opened, comparison.table, comparison.counts
+        self.old, self.new = self._table.basis.sides.values()
 
-    def _view(self, filters: ChangeFilters) -> View:
-        from .compare.view import ChangeView
-
-        return ChangeView(self._comparison, to_query(filters))
-
-    def rows(self, **filters: Unpack[ChangeFilters]) -> Iterator[dict[str, Any]]:
+    def rows(self, **filters: Unpack[Filters]) -> Iterator[dict[str, Any]]:
         """Each has `change` and `loc`, then old and new values, as in the JSON format."""
-        return _objects(export_view(self._view(filters), "jsonl", Cancel()))
+        return _objects(self._opened, View(self._table, Query.of(filters)))
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         return self.rows()
@@ -174,18 +126,18 @@ class Diff:
         *,
         bom: bool = True,
         redirect_map: bool = False,
-        **filters: Unpack[ChangeFilters],
+        **filters: Unpack[Filters],
     ) -> Written:
         """With `redirect_map`, the absent rows as the column `from`, beside an empty `to`."""
-        job = Job(self._session, self._view(filters), Cancel(), "redirects" if redirect_map else None)
-        return _export(job, target, format, bom)
+        view, items = View(self._table, Query.of(filters)), "redirects" if redirect_map else None
+        return _export(self._opened, view, target, format, bom=bom, items=items)
 
 
 class Audit:
     """The findings of `Sitemap.check`. Iterating gives all of them, worst rule first."""
 
-    def __init__(self, session: Session, findings: "Findings") -> None:
-        self._session, self._findings = session, findings
+    def __init__(self, opened: OpenSitemap, findings: "Findings") -> None:
+        self._opened, self._findings = opened, findings
         self.groups = findings.groups
         self.remark = findings.remark  # which rules could not be run, and why
 
@@ -200,21 +152,24 @@ class Audit:
         return [located.finding for located in self._findings.of_rule(rule, 0, int(limit), Cancel())]
 
     def of_page(self, loc: str) -> list[Finding]:
-        from .inspect.details import listings
+        from .service.details import listings
 
-        rows = [listing.row for listing in listings(self._session, loc, Cancel())]
+        rows = [listing.row for listing in listings(self._opened, loc, Cancel())]
         return [located.finding for located in self._findings.of_rows(rows, Cancel())]
 
-    def export(self, target: Target, format: str = "json", *, bom: bool = True) -> None:
-        _write(self._session, target, self._findings.export(format, Cancel(), bom=bom))
+    def export(self, target: Target, format: str | None = None, *, bom: bool = True) -> None:
+        """By default in the format that a path's extension names, or else as JSON."""
+        format = format or (format_of(target, "json") if isinstance(target, str | os.PathLike) else "json")
+        view = View(self._opened.findings_table(self._findings, Cancel()), Query())
+        _export(self._opened, view, target, format, bom=bom)
 
 
 class Sitemap:
     """The rows of one source, in temporary files. `close`, `with` or garbage collection frees them."""
 
-    def __init__(self, session: Session, *, own: bool) -> None:
-        self._session, self._own = session, own
-        self.report: Report = report(session, own=own)
+    def __init__(self, opened: OpenSitemap, *, root_only: bool) -> None:
+        self._opened, self._root_only = opened, root_only
+        self.report: Report = report(opened.session, root_only=root_only)
 
     @property
     def complete(self) -> bool:
@@ -227,20 +182,13 @@ class Sitemap:
         self.close()
 
     def close(self) -> None:
-        self._session.close()
+        self._opened.close()
 
     def _view(self, filters: Filters) -> View:
-        query = to_query(filters)
-        if query.rule is not None:
-            from .audit.run import chosen_rules
-
-            chosen_rules([query.rule])
-            if self._session.database.findings is None:
-                self.check()
-        return self._session.view(query, own=self._own)
+        return self._opened.pages(Query.of(filters), Cancel(), root_only=self._root_only)
 
     def rows(self, **filters: Unpack[Filters]) -> Iterator[Row]:
-        return map(_row, _objects(export_view(self._view(filters), "jsonl", Cancel())))
+        return map(_row, _objects(self._opened, self._view(filters)))
 
     def __iter__(self) -> Iterator[Row]:
         return self.rows()
@@ -258,7 +206,7 @@ class Sitemap:
         format: str | None = None,
         *,
         bom: bool = True,
-        items: Items | None = None,
+        items: Literal["images", "alternates", "videos"] | None = None,
         base_url: str | None = None,
         **filters: Unpack[Filters],
     ) -> Written:
@@ -267,32 +215,28 @@ class Sitemap:
         `base_url` is where the files of an `xml` export will be published.
         """
         return _export(
-            Job(self._session, self._view(filters), Cancel(), items, base_url=base_url), target, format, bom
+            self._opened, self._view(filters), target, format, bom=bom, items=items, base_url=base_url
         )
 
     def snapshot(self, path: str | os.PathLike[str] | None = None, *, name: str | None = None) -> Path:
         """Save everything as one file that `load` opens offline: at `path`, or in the shared folder."""
-        from .snapshot.folder import save
-
-        return save(self._session, Cancel(), path=None if path is None else Path(path), name=name)
+        return self._opened.snapshot(Cancel(), None if path is None else Path(path), name)
 
     def diff(
         self, new: "Sitemap", *, map_hosts: Mapping[str, str] | None = None, strict: bool = False
     ) -> Diff:
         """Compare this, as the old side, with `new`. `map_hosts` gives the new name of each old host."""
-        from .compare.changes import compare
-        from .compare.hosts import HostMap
+        from .service.compare import compare
 
-        theirs, hosts = new._session, HostMap(map_hosts or {})
-        return Diff(theirs, compare(self._session, theirs, theirs.database, hosts, Cancel(), strict=strict))
+        return Diff(
+            new._opened, compare(new._opened, self._opened, new._opened, map_hosts or {}, strict, Cancel())
+        )
 
     def check(self, ignore: Collection[str] = ()) -> Audit:
         """Run the audit. Its only request is for robots.txt."""
-        from .audit.run import audit
-
-        findings = audit(self._session, Cancel(), [ignore] if isinstance(ignore, str) else ignore)
-        self._session.database.findings = findings.table
-        return Audit(self._session, findings)
+        return Audit(
+            self._opened, self._opened.audit(Cancel(), [ignore] if isinstance(ignore, str) else ignore)
+        )
 
     def overview(self, **filters: Unpack[Filters]) -> Overview:
         from .store.overview import overview
@@ -307,9 +251,9 @@ class Sitemap:
 
     def details(self, loc: str) -> list[Details]:
         """Each listing of a page, with its file and line."""
-        from .inspect.details import listings
+        from .service.details import listings
 
-        return [listing.details for listing in listings(self._session, loc, Cancel())]
+        return [listing.details for listing in listings(self._opened, loc, Cancel())]
 
     def check_status(
         self,
@@ -320,44 +264,25 @@ class Sitemap:
         **filters: Unpack[Filters],
     ) -> StatusSummary:
         """Request up to `limit` pages. From then on, rows and exports carry the results."""
-        from .status.check import check_status
+        from .service.status import check_status
 
-        view = self._view(filters)
-        return check_status(self._session, view, Cancel(), limit=int(limit), sample=sample, progress=progress)
-
-    def _file(self, url: str | None) -> File:
-        files = [file for file in self._session.files() if url in (None, file.url)]
-        if url is None and self._session.source.is_site:
-            # A site's own file is robots.txt; what is wanted is its first sitemap.
-            files = self._session.root.children
-            if files and files[0].state == "listed":
-                self._session.load(Cancel(), files[:1], deep=False)
-        if not files:
-            raise UsageError(f"{excerpt(url or '', 200)} is not among the files of this sitemap.")
-        return files[0]
+        return check_status(self._opened, self._view(filters), int(limit), sample, progress, Cancel())
 
     def text(self, file: str | None = None) -> str:
         """A file's text, unzipped and decoded. `file` is an address in the report, or the source."""
-        return self._session.text(self._file(file)).decode(errors="replace")
+        return self._opened.session.text(files.file_at(self._opened, file, Cancel())).decode(errors="replace")
 
     def xpath(self, expression: str, file: str | None = None) -> Matches:
         """XPath 1.0, with the file's default namespace bound to `d` and `sm`."""
-        from .inspect.tree import xpath
-
-        return xpath(self._file(file), expression, self._session.database.workspace, Cancel())
+        return files.xpath(self._opened, files.file_at(self._opened, file, Cancel()), expression, Cancel())
 
     def convert(self, target: Target, file: str | None = None) -> None:
         """Write a file's whole XML tree as JSON."""
-        from .inspect.tree import convert
-
-        _write(self._session, target, convert(self._file(file), self._session.database.workspace, Cancel()))
-
-
-def _objects(export: Export) -> Iterator[dict[str, Any]]:
-    rest = b""
-    for chunk in export:
-        *lines, rest = (rest + chunk).split(b"\n")
-        yield from json.loads(b"[" + b",".join(lines) + b"]")
+        chunks = files.convert(self._opened, files.file_at(self._opened, file, Cancel()), Cancel())
+        if isinstance(target, str | os.PathLike):
+            write_whole(Path(target), chunks, self._opened.session.database.workspace)
+        else:
+            target.writelines(chunks)
 
 
 def _row(values: dict[str, Any]) -> Row:

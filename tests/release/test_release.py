@@ -11,6 +11,10 @@ import observing
 RELEASES = [path.parent for path in Path(__file__).parent.glob("*/names.json")]
 # Advice to people, which each way in words for itself. That there is some must stay.
 WORDING = re.compile(r"\.(reason|message|hint|fix|remark)$")
+# Wrong results that were corrected.
+CORRECTED = {
+    ".Audit.export.defaults.format",  # a file named .csv got JSON
+}
 
 pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 
@@ -20,6 +24,8 @@ def recorded(release, name):
 
 
 def losses(then, now, place=""):
+    if place in CORRECTED:
+        return
     if isinstance(then, dict) and isinstance(now, dict):
         for key, value in then.items():
             yield from losses(value, now.get(key, "nothing"), f"{place}.{key}")

@@ -10,8 +10,6 @@ from ..base.terms import Severity
 from ..loading.files import File
 from ..loading.session import Session
 from ..store.findings import FindingsTable, Stored
-from ..store.lines import Cell, format_named
-from ..store.stream import Export
 from .rule import Rule
 
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
@@ -31,7 +29,7 @@ class Findings:
         self, session: Session, table: FindingsTable, files: list[File], rules: list[Rule], remark: str | None
     ) -> None:
         self.table, self.files, self.remark = table.name, files, remark
-        self._stored, self._database = table, session.database
+        self._stored = table
         by_id = {rule.id: rule for rule in rules}
         counts = table.counts((file.pages for file in files if file.pages), Cancel())
         fired = ((by_id[id], count, rows) for id, count, rows in counts)
@@ -66,9 +64,3 @@ class Findings:
         """A relation of `position, rule, severity, sitemap, line, loc, message`, in English."""
         rules = [(group.rule, group.severity, group.fix) for group in self.groups]
         return self._stored.listing(rules, [file.url for file in self.files], cancel)
-
-    def export(self, format: str, cancel: Cancel, *, bom: bool = True) -> Export:
-        names = ("rule", "severity", "sitemap", "line", "loc", "message")
-        cells = [Cell(name, name, name, name in ("rule", "severity", "line")) for name in names]
-        rows = f"FROM {self.listing(cancel)} ORDER BY position"
-        return Export(self._database, [(rows, True)], cells, format_named(format), cancel, bom)

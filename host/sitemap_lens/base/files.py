@@ -6,19 +6,20 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from .errors import SitemapError
+from .messages import Message
 from .workspace import PARTIAL_SUFFIX, Workspace
 
 
-def _cannot_write(path: Path, why: object) -> SitemapError:
-    return SitemapError(f"Could not write {path}: {why}. Nothing was changed there.")
+def _cannot_write(path: Path, why: str) -> SitemapError:
+    return SitemapError(Message("base.cannot-write", path=str(path), why=why))
 
 
 def check_writable(path: Path) -> None:
     """Lets a command fail before a long load, not after it."""
     if path.is_dir():
-        raise _cannot_write(path, "it is a folder")
+        raise _cannot_write(path, Message("base.is-folder"))
     if not path.exists() and not path.resolve().parent.is_dir():
-        raise _cannot_write(path, "its folder does not exist")
+        raise _cannot_write(path, Message("base.no-folder"))
 
 
 def write_whole(
@@ -50,7 +51,7 @@ def write_whole(
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise _cannot_write(path, error.strerror or error) from error
+        raise _cannot_write(path, error.strerror or str(error)) from error
 
 
 def chunks_of(path: Path) -> Iterator[bytes]:

@@ -92,10 +92,6 @@ def from_json(value: Any) -> Any:
     return list(map(from_json, value)) if isinstance(value, list) else value
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def clipped(text: str, width: int = 60) -> str:
     """A short, one-line form of a text that a message quotes."""
     line = " ".join(text.strip()[: width * 4].split())

@@ -5,7 +5,6 @@ from typing import Literal
 Kind = Literal["urlset", "index", "text", "feed", "robots", "table"]
 State = Literal["read", "repaired", "truncated", "failed", "skipped"]
 Change = Literal["added", "absent", "changed", "unknown"]
-FormatName = Literal["txt", "csv", "tsv", "json", "jsonl", "xlsx", "parquet", "xml"]
 StatusFilter = Literal["checked", "unchecked", "ok", "problem", "redirect", "error", "noindex", "canonical"]
 Severity = Literal["error", "warning", "note"]
 FREQUENCIES = ("always", "hourly", "daily", "weekly", "monthly", "yearly", "never")

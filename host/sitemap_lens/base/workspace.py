@@ -5,32 +5,27 @@ import os
 import shutil
 import sys
 import tempfile
+import threading
 import time
 import weakref
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import IO
 
 _PREFIX = "sitemap-lens-work-"
 PARTIAL_SUFFIX = ".sitemap-lens-partial"
+# Importing filelock takes a fifth of a small job, which is over by then. `sweep` spares young folders.
+_LOCK_AFTER = 1
+_YOUNG = 60
 
 
-def _take_lock(handle: IO[bytes]) -> None:
+def _lock(folder: Path, held: ExitStack) -> None:
     """Raises OSError while another process holds it. The system frees it when its holder dies."""
-    if sys.platform == "win32":
-        import msvcrt
+    from filelock import FileLock
 
-        handle.seek(0)
-        msvcrt.locking(handle.fileno(), msvcrt.LK_NBLCK, 1)
-    else:
-        import fcntl
-
-        fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    held.enter_context(FileLock(folder / "lock", blocking=False, thread_local=False))
 
 
-def _remove(folder: Path, lock: IO[bytes] | None = None) -> None:
-    if lock:
-        lock.close()
+def _remove(folder: Path) -> None:
     with suppress(OSError):
         for stray in (folder / "strays").read_bytes().split(b"\0"):
             if stray.endswith(PARTIAL_SUFFIX.encode()):
@@ -48,21 +43,31 @@ def sweep() -> None:
             if folder.is_symlink() or (sys.platform != "win32" and status.st_uid != os.getuid()):
                 continue
             if (folder / "locked").exists():
-                with open(folder / "lock", "r+b") as lock:
-                    _take_lock(lock)
+                with ExitStack() as held:
+                    _lock(folder, held)
                 _remove(folder)
-            elif time.time() - status.st_mtime > 60:
+            elif time.time() - status.st_mtime > _YOUNG:
                 _remove(folder)
 
 
 class Workspace:
     def __init__(self) -> None:
         sweep()
-        self.folder = Path(tempfile.mkdtemp(prefix=_PREFIX))
-        lock = (self.folder / "lock").open("wb")
-        self.close = weakref.finalize(self, _remove, self.folder, lock)
-        _take_lock(lock)
-        (self.folder / "locked").touch()
+        self.folder = folder = Path(tempfile.mkdtemp(prefix=_PREFIX))
+        held = ExitStack()
+        held.callback(_remove, folder)
+        self.close = weakref.finalize(self, held.close)
+
+        def claim() -> None:
+            _lock(folder, held)
+            (folder / "locked").touch()
+
+        timer = threading.Timer(_LOCK_AFTER, claim)
+        timer.daemon = True
+        timer.start()
+        # Closing waits for a claim that has begun, which would otherwise make the folder anew.
+        held.callback(timer.join)
+        held.callback(timer.cancel)
         self._numbers = itertools.count()
 
     def new_path(self, suffix: str) -> Path:

@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..base.messages import counted
 from .options import exit_code, loaded, source_options
-from .terminal import one_line, output, warn, write_lines
+from .terminal import counted, one_line, output, warn, write_lines
 
 if TYPE_CHECKING:
     from ..api import Audit, Sitemap

@@ -1,11 +1,13 @@
 """The list of commands, and how each way of ending becomes an exit code."""
 
+import importlib
+import pkgutil
+
 import click
 
+from .. import cli
 from ..base.errors import SitemapError, UsageError
 from ..base.version import VERSION
-from . import check, examine, setup, urls
-from . import compare as inventory
 from .terminal import warn
 
 
@@ -22,7 +24,10 @@ def commands() -> None:
     """
 
 
-for module in (urls, check, examine, inventory, setup):
+for found in pkgutil.iter_modules(cli.__path__):
+    if found.name == "commands":
+        continue
+    module = importlib.import_module(f".{found.name}", __package__)
     for command in vars(module).values():
         if isinstance(command, click.Command):
             commands.add_command(command)

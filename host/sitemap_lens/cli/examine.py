@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .options import as_json, exit_code, filter_options, filters_in, loaded, source_options, text_or_json
+from .options import as_json, exit_code, filters_in, loaded, page_filter_options, source_options, text_or_json
 from .terminal import harmless, one_line, output, warn, write_lines
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ _BAR_WIDTH = 40
 @click.command()
 @text_or_json
 @click.option("--depth", type=click.IntRange(0, 5), default=1, metavar="N", help="Levels of sections (1).")
-@filter_options
+@page_filter_options
 @source_options
 def overview(**options: Any) -> int:
     """Show totals, the largest sections and last-modified dates."""

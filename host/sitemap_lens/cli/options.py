@@ -2,17 +2,19 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, cast, get_args
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import click
 
 from ..base.errors import UsageError
-from ..base.messages import counted
-from ..base.terms import FormatName
-from .terminal import progress_bar, warn, write_lines
+from ..export.formats import FORMATS, format_of
+from ..store.columns import PAGE_COLUMNS
+from ..store.filters import FILTERS, Query
+from ..store.tables import PAGE_FIELDS, sort_column
+from .terminal import counted, progress_bar, warn, write_lines
 
 if TYPE_CHECKING:
     from ..api import Filters, Sitemap
@@ -21,7 +23,6 @@ if TYPE_CHECKING:
 Command = TypeVar("Command", bound=Callable[..., Any])
 Options = dict[str, Any]
 FILE = click.Path(path_type=Path, readable=False)
-_FILTERS = ("contains", "modified_since", "modified_until", "section", "rule", "sort", "unique")
 _LISTED_GAPS = 20
 
 
@@ -69,44 +70,52 @@ load_options = _together(
     click.option("--no-follow", is_flag=True, help="Load no children: an index gives its own entries."),
 )
 source_options = _together(source_argument("source"), load_options)
-row_filter_options = _together(
-    click.option("--contains", metavar="TEXT", help="Keep addresses that contain this, in any case."),
-    click.option("--modified-since", metavar="DATE", help="Keep rows dated on or after this day."),
-    click.option("--modified-until", metavar="DATE", help="Keep rows dated on or before this day."),
-    click.option("--section", metavar="HOST/PATH", help="Keep a section, like example.com/blog."),
-    click.option("--sort", metavar="COLUMN[:desc]", help="Sort by loc, lastmod, priority or another column."),
-)
-filter_options = _together(
-    row_filter_options,
-    click.option("--rule", metavar="ID", help="Keep rows that have a finding of this rule."),
-    click.option("--unique", is_flag=True, help="Merge duplicates, naming every file and the count."),
-)
+
+
+def filter_options(fields: Collection[str]) -> Callable[[Command], Command]:
+    """The filters that apply to a table with those fields, and `--sort`."""
+    options = (
+        click.option(
+            f"--{name.replace('_', '-')}",
+            help=each.help,
+            metavar=each.metavar,
+            multiple=bool(each.repeated),
+            is_flag=each.type is bool,
+            type=click.Choice(each.choices) if each.choices else None,
+        )
+        for name, each in FILTERS.items()
+        if each.needs in fields
+    )
+    sort = click.option(
+        "--sort", metavar="COLUMN[:desc]", help="Sort by loc, lastmod, priority or another column."
+    )
+    return _together(*options, sort)
+
+
+page_filter_options = filter_options(PAGE_FIELDS - {"status"})
 text_or_json = click.option(
     "--format", type=click.Choice(["text", "json"]), default="text", help="By default text."
 )
 format_options = _together(
     click.option(
         "--format",
-        type=click.Choice(get_args(FormatName), case_sensitive=False),
+        type=click.Choice(tuple(FORMATS), case_sensitive=False),
         help="By default, -o decides.",
     ),
     click.option("--no-bom", is_flag=True, help="Leave the byte-order mark out of CSV."),
 )
 
 
-def filters_in(options: Options) -> "Filters":
+def filters_in(options: Options, *, pages: bool = True) -> "Filters":
     """Checked here, so that a mistake shows before the load and not after it."""
-    from ..api import to_query
-
-    filters = cast("Filters", {name: options[name] for name in _FILTERS})
-    to_query(filters)
-    return filters
+    filters = {name: options[name] for name in (*FILTERS, "sort") if name in options}
+    if (sort := Query.of(filters).sort) and pages:
+        sort_column(sort, PAGE_COLUMNS)
+    return cast("Filters", filters)
 
 
 def format_in(options: Options, default: str) -> str:
-    from ..store.lines import format_of
-
-    return str(options["format"] or (format_of(str(options["output"])) if options["output"] else default))
+    return str(options["format"] or (format_of(options["output"]) if options["output"] else default))
 
 
 def _check_targets(options: Options) -> None:
@@ -144,10 +153,6 @@ def loaded(options: Options) -> Iterator["Sitemap"]:
         yield sitemap
     write_report(sitemap.report, options["report"])
     _warn_of_gaps(sitemap.report)
-    if not options["no_follow"] and all(
-        file.kind in ("index", "robots") and not file.reason for file in sitemap.report.files
-    ):
-        warn("Note: its indexes list only themselves or each other, so there are no pages.")
 
 
 def exit_code(sitemap: "Sitemap") -> int:
@@ -176,9 +181,4 @@ def _warn_of_gaps(report: "Report") -> None:
     if len(remarkable) > _LISTED_GAPS:
         warn(f"And {counted(len(remarkable) - _LISTED_GAPS, 'more file')}; --report FILE lists them all.")
     if not report.complete:
-        hint = (
-            " Use --allow-host HOST to allow one."
-            if any("Allow the host" in (f.reason or "") for f in remarkable)
-            else ""
-        )
-        warn(f"Incomplete. {report.summary}.{hint}")
+        warn(f"Incomplete. {report.summary}.")

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from ..base.errors import UsageError
+from ..export.formats import FORMATS
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]|\r(?!\n|\Z)|\xc2[\x80-\x9f]")
@@ -23,6 +24,10 @@ def harmless(text: str) -> str:
 
 def one_line(text: str) -> str:
     return harmless(text.replace("\n", "\\n").replace("\t", "\\t"))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def warn(message: str) -> None:
@@ -46,7 +51,7 @@ class _TerminalOutput(io.RawIOBase):
 @contextmanager
 def output(path: Path | None, format: str = "") -> Iterator[Path | IO[bytes]]:
     """The file to write, or standard output. A reader that leaves early, like `head`, is no error."""
-    if format in ("xlsx", "parquet") and not path and sys.stdout.isatty():
+    if format in FORMATS and FORMATS[format].is_binary and not path and sys.stdout.isatty():
         raise UsageError(f"A terminal cannot show {format}. Name a file to write, with -o.")
     try:
         yield path or (cast(IO[bytes], _TerminalOutput()) if sys.stdout.isatty() else sys.stdout.buffer)

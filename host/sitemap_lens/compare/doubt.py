@@ -11,22 +11,22 @@ _PAGE_ROWS = 100
 
 
 @dataclass
-class Coverage:
+class FilesSeen:
     """The files of one side, by their addresses after host mapping."""
 
     read: dict[str, int]  # those read whole, with their rows
     unread: set[str]
 
     @classmethod
-    def of(cls, session: Session, mapped: Callable[[str], str]) -> "Coverage":
-        coverage = cls({}, set())
+    def of(cls, session: Session, mapped: Callable[[str], str]) -> "FilesSeen":
+        seen = cls({}, set())
         for file in session.registry.files:
             # A file left out with `only` is no gap of the load, but its URLs are just as unseen.
             if file.state in ("read", "repaired") and (not file.hidden or file is session.root):
-                coverage.read[mapped(file.url)] = file.entries
+                seen.read[mapped(file.url)] = file.entries
             else:
-                coverage.unread.add(mapped(file.url))
-        return coverage
+                seen.unread.add(mapped(file.url))
+        return seen
 
 
 def _series(url: str) -> str:
@@ -35,14 +35,14 @@ def _series(url: str) -> str:
     return str(origin + re.sub(r"(?:[?&][\w-]+=|[-_/.])?\d+", "", rest))
 
 
-def doubtful(files: Iterable[str], own: Coverage, other: Coverage, strict: bool) -> set[str]:
+def doubtful(files: Iterable[str], side: FilesSeen, other: FilesSeen, strict: bool) -> set[str]:
     """Those of one side's `files` whose URLs the other side may have without showing them."""
     files = set(files)
     if not other.unread:
         return set()
-    if strict or other.unread - files - own.read.keys() - own.unread:
+    if strict or other.unread - files - side.read.keys() - side.unread:
         # A file that only the other side lists could hold anything.
         return files
-    paged = {_series(url) for side in (own, other) for url, rows in side.read.items() if rows >= _PAGE_ROWS}
+    paged = {_series(url) for each in (side, other) for url, rows in each.read.items() if rows >= _PAGE_ROWS}
     shifting = paged & set(map(_series, other.unread))
     return {url for url in files if url not in other.read or _series(url) in shifting}

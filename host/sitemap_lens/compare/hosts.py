@@ -1,12 +1,11 @@
 """Host mappings, such as staging to live. They change how addresses match, never how they are written."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from ..base.errors import UsageError
-from ..base.messages import excerpt
+from ..base.messages import Message, clipped
 from ..net.address import parse_address
-from ..store.sql import bind
 
 _SIDE = re.compile(r"(https?://)?([^\s/?#@=\\]+)/?", re.I)
 
@@ -14,39 +13,28 @@ _SIDE = re.compile(r"(https?://)?([^\s/?#@=\\]+)/?", re.I)
 class HostMap:
     def __init__(self, hosts: Mapping[str, str]) -> None:
         self.hosts = dict(hosts)
-        self._rules: list[tuple[str, str]] = []
+        self.rules: list[tuple[str, str]] = []  # a pattern for an old origin, and its replacement
         for old, new in hosts.items():
             (old_scheme, old_host), (new_scheme, new_host) = _split(old), _split(new)
             scheme = re.escape(old_scheme) if old_scheme else "https?://"
-            # An address may also follow a delimiter, in a list of images or alternates.
-            pattern = rf'(?i)(^|[\x1d\x1e"])({scheme}){re.escape(old_host)}([/?#"\x1d\x1e]|$)'
-            # The mark keeps a later mapping from taking up this one's result.
-            self._rules.append((pattern, "\\g<1>\x03" + (new_scheme or "\\g<2>") + new_host + "\\g<3>"))
+            self.rules.append((f"({scheme}){re.escape(old_host)}", (new_scheme or "\\g<1>") + new_host))
 
     def apply(self, url: str) -> str:
-        for pattern, replacement in self._rules:
-            url = re.sub(pattern, replacement, url)
-        return url.replace("\x03", "")
-
-    def sql(self, column: str) -> str:
-        for pattern, replacement in self._rules:
-            # RE2 takes exactly one digit as a group's number.
-            written = bind(re.sub(r"g<(\d)>", r"\1", replacement))
-            column = f"regexp_replace({column}, {bind(pattern)}, {written}, 'g')"
-        return f"replace({column}, chr(3), '')" if self._rules else column
+        for origin, replacement in self.rules:
+            if found := re.match(f"(?i){origin}(?=[/?#]|$)", url):
+                return found.expand(replacement) + url[found.end() :]
+        return url
 
 
 def _split(side: str) -> tuple[str, str]:
     found = _SIDE.fullmatch(side.strip())
     if not found or not parse_address(f"http://{found[2]}"):
-        raise UsageError(f"{excerpt(side)} is not a host. Write it like cdn.example.com or localhost:8000.")
+        raise UsageError(Message("compare.no-host", text=clipped(side)))
     return (found[1] or "").lower(), found[2].lower()
 
 
-def parse_pairs(pairs: list[str]) -> dict[str, str]:
+def parse_pairs(pairs: Sequence[str]) -> dict[str, str]:
     for pair in pairs:
         if pair.count("=") != 1:
-            raise UsageError(
-                f"Write the hosts {excerpt(pair)} as OLD=NEW, like staging.example.com=example.com."
-            )
+            raise UsageError(Message("compare.no-pair", text=clipped(pair)))
     return {old.strip(): new.strip() for old, _, new in (pair.partition("=") for pair in pairs)}

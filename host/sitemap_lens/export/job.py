@@ -1,14 +1,17 @@
 """What every file format is given."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from ..base.cancel import Cancel
 from ..loading.session import Session
-from ..store.cells import Items, rows_and_cells
+from ..store.tables import Basis
 from ..store.view import View
+
+if TYPE_CHECKING:
+    from ..audit.findings import Findings
 
 
 @dataclass
@@ -16,9 +19,11 @@ class Job:
     session: Session
     view: View
     cancel: Cancel
-    items: Items | None = None
-    name: str = "sitemap"  # what further files are named after
+    basis: Callable[[], Basis]
+    audit: Callable[[], "Findings"]
+    items: str | None = None
     base_url: str | None = None  # where further files will be published
+    name: str = "sitemap"  # what further files are named after
     progress: Callable[[int], object] = lambda rows: None
     rows: int = 0  # written so far
     left_out: int = 0
@@ -26,11 +31,6 @@ class Job:
 
     def new_path(self, suffix: str) -> Path:
         return self.view.database.workspace.new_path(suffix)
-
-    def select(self, cells: str) -> Iterator[tuple[Any, ...]]:
-        """The rows shown, in the order shown."""
-        for selection, _ in rows_and_cells(self.view, self.items, self.cancel)[0]:
-            yield from self.view.database.stream(f"SELECT {cells} {selection}", self.cancel)
 
     def count_row(self) -> None:
         self.rows += 1

@@ -1,4 +1,4 @@
-"""Any view in any format, to a file or as chunks. A button and the command go through here."""
+"""Any view in any format, to a file or as chunks."""
 
 import importlib
 from collections.abc import Iterator
@@ -6,40 +6,35 @@ from pathlib import Path
 
 from ..base.errors import UsageError
 from ..base.files import chunks_of, write_whole
-from ..store.lines import FORMATS, check_format
-from ..store.stream import export_view
+from ..base.messages import Message
+from ..store.stream import lines_of
+from .formats import format_named
 from .job import Files, Job
-
-# Each module has `write(job) -> Files`, and is imported only when it is needed.
-_WRITERS = {"xlsx": "workbook", "parquet": "parquet", "xml": "xml"}
 
 
 class Output:
     def __init__(self, job: Job, format: str, *, bom: bool = True) -> None:
-        check_format(format)
         self.job, self.suffix = job, format
-        self._format, self._bom = format, bom
+        self._writer, self._bom = format_named(format, job.view.table.kind).writer, bom
 
     def _files(self) -> Files:
-        files: Files = importlib.import_module(f".{_WRITERS[self._format]}", __package__).write(self.job)
+        files: Files = importlib.import_module(f".{self._writer}", __package__).write(self.job)
         return files
 
     def chunks(self, *, may_zip: bool = False) -> Iterator[bytes]:
         """With `may_zip`, several files come as one archive, and `suffix` says so."""
         job = self.job
-        if self._format in FORMATS:
-            export = export_view(job.view, self._format, job.cancel, bom=self._bom, items=job.items)
-            for chunk in export:
-                job.rows = export.rows
+        if not isinstance(self._writer, str):
+            lines = lines_of(job.view, self._writer, job.cancel, self._bom, job.items)
+            for chunk in lines:
+                job.rows = lines.rows
                 yield chunk
             return
         files = self._files()
         paths = list(files.values())
         try:
             if len(files) > 1 and not may_zip:
-                raise UsageError(
-                    "These rows need several sitemaps and an index. Name a file to write, with -o."
-                )
+                raise UsageError(Message("export.several-files"))
             if len(files) > 1:
                 import zipfile
 
@@ -57,7 +52,7 @@ class Output:
     def write(self, target: Path) -> None:
         """Further files go beside `target`, which is written last."""
         workspace = self.job.view.database.workspace
-        if self._format in FORMATS:
+        if not isinstance(self._writer, str):
             write_whole(target, self.chunks(), workspace)
             return
         self.job.name = target.stem

@@ -8,14 +8,10 @@ from typing import Any
 
 import xlsxwriter
 
-from ..audit.run import audit
 from ..base.dates import read_date
 from ..base.errors import SitemapError
+from ..base.messages import Message
 from ..base.results import FileReport
-from ..compare.view import ChangeView
-from ..loading.report import report
-from ..store import sql
-from ..store.cells import rows_and_cells
 from ..store.database import no_room
 from .about import about
 from .job import Files, Job
@@ -51,10 +47,7 @@ class _Book:
         """Never `write`, which takes some texts for formulas and links."""
         if isinstance(value, str):
             if len(value) > _CELL_CHARACTERS:
-                raise SitemapError(
-                    f"A value has {len(value):,} characters, and a cell of Excel holds {_CELL_CHARACTERS:,}. "
-                    "Export CSV or JSON, or filter that row out."
-                )
+                raise SitemapError(Message("export.long-cell", length=len(value), limit=_CELL_CHARACTERS))
             sheet.write_string(row, column, value, style)
         elif isinstance(value, datetime):
             timed = value.hour or value.minute or value.second
@@ -99,15 +92,16 @@ class _Book:
 
 
 def _rows(job: Job) -> tuple[list[str], Iterator[list[object]]]:
-    cells = [cell for cell in rows_and_cells(job.view, job.items, job.cancel)[1] if cell.text]
-    names = [cell.name for cell in cells]
-    dates = [at for at, name in enumerate(names) if name.endswith("lastmod")]
+    cells = [column for column in job.view.columns(job.items) if column.text]
+    names = [column.name for column in cells]
+    dates = [at for at, column in enumerate(cells) if column.kind == "date"]
     # Where a text is a number, the number follows the row's texts.
-    numbers = {at: sql.priority(name) for at, name in enumerate(names) if name.endswith("priority")}
-    numbers |= {at: "TRY_CAST(status AS INTEGER)" for at, name in enumerate(names) if name == "status"}
+    numbers = {at: column.number for at, column in enumerate(cells) if column.number}
 
     def rows() -> Iterator[list[object]]:
-        for found in job.select(", ".join([*(str(cell.text) for cell in cells), *numbers.values()])):
+        for found in job.view.stream(
+            [*(str(c.text) for c in cells), *numbers.values()], job.cancel, job.items
+        ):
             values = [*found[: len(cells)], *(found[at] for at in dates)]
             for at, number in zip(numbers, found[len(cells) :], strict=True):
                 values[at] = values[at] if number is None else number
@@ -124,21 +118,19 @@ def _file_row(file: FileReport) -> list[object]:
 
 
 def _fill(book: _Book, job: Job) -> None:
-    comparison = job.view.comparison if isinstance(job.view, ChangeView) else None
     book.table("URLs", *_rows(job), job.count_row)
-    remark = None
-    if comparison:
-        sides = {"old": comparison.old, "new": comparison.new}
-        files = [[name, *_file_row(file)] for name, side in sides.items() for file in side.files]
-        book.table("Files", ["side", *_FILE_COLUMNS], files, job.cancel.check)
-    else:
-        files = [_file_row(file) for file in report(job.session, own=job.view.listing).files]
-        book.table("Files", _FILE_COLUMNS, files, job.cancel.check)
-        findings = audit(job.session, job.cancel)
+    basis, more = job.basis(), []
+    by_side = len(basis.sides) > 1
+    files = [[role] * by_side + _file_row(file) for role, side in basis.sides.items() for file in side.files]
+    book.table("Files", ["side"] * by_side + list(_FILE_COLUMNS), files, job.cancel.check)
+    if job.view.table.kind in ("pages", "listing"):
+        findings = job.audit()
         rows = ([_short(getattr(f, name)) for name in _FINDING_COLUMNS] for f in findings.all(job.cancel))
         book.table("Findings", _FINDING_COLUMNS, rows, job.cancel.check)
-        remark = findings.remark
-    book.about(about(job, comparison, remark))
+        more = [
+            ("Findings", f"They cover all files read, whatever the filters. {findings.remark or ''}".strip())
+        ]
+    book.about(about(job, basis, more))
 
 
 def _short(value: object) -> object:

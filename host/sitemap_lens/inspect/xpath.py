@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from lxml import etree
 
 from ..base.errors import UsageError
-from ..base.messages import excerpt
+from ..base.messages import Message, clipped, joined
 from ..base.terms import SITEMAP_NAMESPACE
 from ..parse.vocabulary import USUAL_NAMESPACES
 from ..parse.xml.entries import Element
@@ -28,8 +28,11 @@ def evaluate(root: Element, expression: str) -> object:
     try:
         return root.getroottree().xpath(expression, namespaces=namespaces)
     except (etree.XPathError, ValueError) as error:
-        known = f" The prefixes are {', '.join(namespaces)}." if "prefix" in str(error) else ""
-        raise UsageError(f"{excerpt(expression)} is not valid XPath 1.0: {error}.{known}") from None
+        known = (
+            Message("inspect.prefixes", prefixes=", ".join(namespaces)) if "prefix" in str(error) else None
+        )
+        invalid = Message("inspect.invalid", expression=clipped(expression), error=str(error))
+        raise UsageError(joined(invalid, known)) from None
 
 
 def matches(result: object) -> Iterator[tuple[Element | None, str]]:
@@ -74,10 +77,10 @@ def explain(root: Element, expression: str, result: object) -> tuple[str | None,
     namespace = etree.QName(root).namespace
     suggestion = _respelled(expression, "d:" if namespace else "")
     if suggestion == expression or not evaluate(root, suggestion):
-        return ("Nothing matches." if result == [] else None), None
-    if namespace:
-        why = f"This file's elements are in the namespace {namespace}, and in XPath 1.0 a name without a "
-        why += "prefix matches only elements in no namespace. The prefixes d and sm stand for it."
-    else:
-        why = "This file's elements are in no namespace, so their names take no prefix."
-    return f"Nothing matches. {why} Try {suggestion}", suggestion
+        return (Message("inspect.nothing") if result == [] else None), None
+    why = Message(
+        "inspect.namespace" if namespace else "inspect.no-namespace",
+        namespace=namespace,
+        suggestion=suggestion,
+    )
+    return joined(Message("inspect.nothing"), why), suggestion

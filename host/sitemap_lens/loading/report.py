@@ -27,8 +27,7 @@ def retrieval_time(file: File) -> str | None:
     return file.fetched_at.strftime("%Y-%m-%dT%H:%M:%SZ") if file.fetched_at else None
 
 
-def report(session: Session, *, root_only: bool = False, own: bool = False) -> Report:
-    root_only |= own
+def report(session: Session, *, root_only: bool = False) -> Report:
     files = session.files(root_only=root_only)
     described = [describe(file) for file in files]
     pages = count_pages(files)
@@ -37,15 +36,14 @@ def report(session: Session, *, root_only: bool = False, own: bool = False) -> R
     return Report(session.source.label, complete, urls, described, summary(files))
 
 
-def side_of(session: Session, *, root_only: bool = False, own: bool = False) -> Side:
-    account = report(session, root_only=root_only or own)
+def side_of(session: Session, *, root_only: bool = False) -> Side:
+    account = report(session, root_only=root_only)
     time = retrieval_time(session.root) if session.source.url else None
     return Side(account.source, time, account.urls, account.complete, account.summary, account.files)
 
 
-def require_something(session: Session, *, root_only: bool = False, own: bool = False) -> None:
+def require_something(session: Session, *, root_only: bool = False) -> None:
     """An empty list must never look like success."""
-    root_only |= own
     files = session.files(root_only=root_only)
     failed = [file for file in files if file.state == "failed"]
     if session.root.parsed is None:

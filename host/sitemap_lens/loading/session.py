@@ -18,8 +18,10 @@ from ..parse.file import parse, text_of
 from ..parse.parsed import Parsed
 from ..parse.xml.locate import locate
 from ..store.database import Database, no_room
-from ..store.parts import ROW_BITS, ROW_MASK, ingest
-from ..store.query import Query
+from ..store.filters import Query
+from ..store.parts import ingest, place_in_part
+from ..store.statuses import Statuses
+from ..store.tables import PageTable
 from ..store.view import View
 from .files import File
 from .reading import UNREACHABLE, Reader, start_of
@@ -173,23 +175,31 @@ class Session:
         if indexes and all(file.children for file in self.registry.ordered()):
             raise SitemapError(Message("loading.no-child-matches", text=only))
 
-    def files(self, *, root_only: bool = False, own: bool = False) -> list[File]:
+    def files(self, *, root_only: bool = False) -> list[File]:
         """In order. With `root_only`, those that the source's own entries come from."""
-        return [file for file in self.registry.ordered() if not (root_only or own) or file is self.root]
+        return [file for file in self.registry.ordered() if not root_only or file is self.root]
 
-    def view(self, query: Query, *, own: bool = False) -> View:
-        """The pages of all files, or with `own` the source's own entries."""
-        listing = own and self.root.kind in ("index", "robots")
+    def view(
+        self,
+        query: Query | None = None,
+        *,
+        root_only: bool = False,
+        findings: str | None = None,
+        statuses: Statuses | None = None,
+    ) -> View:
+        """The pages of all files, or the entries of the source itself."""
+        query, listing = query or Query(), root_only and self.root.kind in ("index", "robots")
         with self.registry.lock:
-            files = [self.root] if own else [file for file in self.files() if not file.same_as]
+            files = [self.root] if root_only else [file for file in self.files() if not file.same_as]
             parts = [part for file in files if (part := file.listing if listing else file.pages)]
-        return View(self.database, parts, query, listing=listing, from_children=self.is_index and not own)
+        named, merge = self.is_index and not root_only, "unique" in query.filters
+        return View(PageTable(self.database, parts, listing, named, merge, findings, statuses), query)
 
     def owner(self, row_id: int) -> File:
         for file in self.registry.files:
-            if any(part and part.number == row_id >> ROW_BITS for part in (file.pages, file.listing)):
+            if any(part and part.holds(row_id) for part in (file.pages, file.listing)):
                 return file
-        raise SitemapError("That row is gone, because its file was loaded again.")
+        raise SitemapError(Message("loading.row-gone"))
 
     def text(self, file: File) -> bytes:
         """A file's text. The last one is kept, as people stay with one file for a while."""
@@ -204,13 +214,13 @@ class Session:
         """The line of each (row id, place) in one file. The ids come in order."""
         if not places or not file.parsed:
             return []
-        listing = file.listing.number if file.listing else None
-        pages = [(row & ROW_MASK, place) for row, place in places if row >> ROW_BITS != listing]
+        listed = file.listing.holds if file.listing else lambda row: False
+        pages = [(place_in_part(row), place) for row, place in places if not listed(row)]
         located = self._locate(file, file.parsed, pages) if pages else iter(())
         lines = []
         for row, place in places:
-            if row >> ROW_BITS == listing:
-                child = file.parsed.children[row & ROW_MASK]
+            if listed(row):
+                child = file.parsed.children[place_in_part(row)]
                 lines.append(child.lastmod_line if place == "lastmod" else child.line)
             else:
                 lines.append(next(located))

@@ -3,29 +3,30 @@
 import base64
 import itertools
 import threading
+import time
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar, get_args, get_type_hints
 
 from ..base.cancel import Cancel
 from ..base.errors import SitemapError
+from ..base.messages import Message
 from ..base.results import Match
 from ..loading.files import File
 from ..loading.session import Session
 from ..loading.source import SAVED, Source, from_address, from_saved
 from ..net.fetch import Options
+from ..service.sitemap import OpenSitemap
 from ..store.view import View
+from .protocol import Chunk, Count, ProgressMessage, Reply, Request, SourceChoice
 from .relay import BrowserRelay
-from .replies import Chunk, Count, LoadState, Model, ProgressMessage
-from .requests import Request, Which
 
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from ..audit.findings import Findings
     from ..base.workspace import Workspace
-    from ..compare.changes import Comparison
     from ..inspect.lines import TextWindows
 
 _KEPT_VIEWS = 8
@@ -40,12 +41,19 @@ class Stale(SitemapError):
 @dataclass
 class Call:
     id: int
-    send: Callable[[Model], None]
+    send: Callable[[Reply], None]
     cancel: Cancel = field(default_factory=Cancel)
     credit: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(_CHUNKS_IN_FLIGHT))
+    _next_count = 0.0
 
-    def progress(self, event: LoadState | Chunk | Count) -> None:
+    def progress(self, event: Reply) -> None:
         self.send(ProgressMessage(id=self.id, progress=event))
+
+    def count(self, done: int, total: int, *_: object) -> None:
+        """Progress, as often as a person can follow it."""
+        if time.monotonic() >= self._next_count or done == total:
+            self._next_count = time.monotonic() + 0.05
+            self.progress(Count(done=done, total=total))
 
     def stream(self, chunks: Iterable[bytes], rows: Callable[[], int]) -> None:
         """Send a file, compressed, no faster than the reader takes it."""
@@ -66,35 +74,55 @@ class Call:
 
 
 class Host:
-    def __init__(self, send: Callable[[Model], None]) -> None:
+    def __init__(self, send: Callable[[Reply], None]) -> None:
         self.relay = BrowserRelay(send)
         self.calls: dict[int, Call] = {}
         self.upload: Workspace | None = None
-        self.opened: Session | None = None
-        self.auditing = threading.Lock()
-        self.audit: tuple[int, Findings] | None = None  # with the revision that it saw
+        self.opened: OpenSitemap | None = None
         self.text: tuple[Path | None, TextWindows] | None = None
         self.matches: list[Match] = []
-        self.comparison: Comparison | None = None
         self._views: dict[int, View] = {}
         self._numbers = itertools.count(1)
 
     @property
-    def session(self) -> Session:
+    def sitemap(self) -> OpenSitemap:
         if self.opened is None:
             raise SitemapError("No sitemap is open.")
         return self.opened
 
-    def new_session(self, which: Which, relay: bool, *, browsing: bool) -> Session:
-        if which.url is None:
-            if not self.upload or not (path := self.upload.folder / f"upload{which.slot}").exists():
+    @property
+    def session(self) -> Session:
+        return self.sitemap.session
+
+    def new_sitemap(self, choice: SourceChoice, relay: bool, *, browsing: bool) -> OpenSitemap:
+        if choice.url is None:
+            if not self.upload or not (path := self.upload.folder / f"upload{choice.slot}").exists():
                 raise SitemapError("Nothing was uploaded.")
-            source = Source(which.name or "sitemap", content=path)
-        elif which.url.startswith(SAVED):
-            source = from_saved(which.url)
+            source = Source(choice.name or "sitemap", content=path)
+        elif choice.url.startswith(SAVED):
+            source = from_saved(choice.url)
         else:
-            source = from_address(which.url, site=which.site)
-        return Session(source, Options(), browser=self.relay if relay else None, browsing=browsing)
+            source = from_address(choice.url, site=choice.site)
+        return OpenSitemap(
+            Session(source, Options(), browser=self.relay if relay else None, browsing=browsing)
+        )
+
+    @contextmanager
+    def sides(
+        self, choices: Iterable[SourceChoice | None], relay: bool, call: Call
+    ) -> Iterator[list[OpenSitemap]]:
+        """Reads other sources, under the hosts that the user has allowed. None is the open sitemap."""
+
+        def read(choice: SourceChoice) -> OpenSitemap:
+            other = self.new_sitemap(choice, relay, browsing=False)
+            stack.callback(other.close)
+            for allowed in self.session.fetcher.site.allowed:
+                other.session.fetcher.site.allow(allowed)
+            other.read(call.cancel, progress=call.count)
+            return other
+
+        with ExitStack() as stack:
+            yield [read(choice) if choice else self.sitemap for choice in choices]
 
     def file(self, number: int) -> File:
         if number >= len(self.session.registry.files):
@@ -111,7 +139,7 @@ class Host:
 
     def view(self, number: int) -> View:
         if (view := self._views.get(number)) is None:
-            raise Stale("The table has changed. Try again.")
+            raise Stale(Message("native.stale"))
         return view
 
     def stop_background(self) -> None:
@@ -124,22 +152,21 @@ class Host:
             if call is not but:
                 call.cancel.request()
         self.stop_background()
-        session, self.opened, self.audit, self.text, self.matches = self.opened, None, None, None, []
-        self._views, self.comparison = {}, None
-        if session:
-            session.close()
+        sitemap, self.opened, self.text, self.matches, self._views = self.opened, None, None, [], {}
+        if sitemap:
+            sitemap.close()
 
 
 @dataclass(frozen=True)
 class Handler:
     request: type[Request]
-    result: type[Model]
-    run: Callable[[Host, Any, Call], Model]
+    result: type[Reply]
+    run: Callable[[Host, Any, Call], Reply]
     inline: bool
 
 
 HANDLERS: dict[str, Handler] = {}
-Function = TypeVar("Function", bound=Callable[..., Model])
+Function = TypeVar("Function", bound=Callable[..., Reply])
 
 
 def handler(*, inline: bool = False) -> Callable[[Function], Function]:

@@ -5,15 +5,29 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from queue import Empty, SimpleQueue
+from typing import Annotated, Literal
+
+from pydantic import Base64Bytes, Field
 
 from ..base.errors import Unreadable
+from ..base.messages import Message
 from ..net import exchange, failures
-from .replies import FetchMessage, Model
-from .requests import Relay
+from .protocol import FetchMessage, Number, Reply, Request
+
+
+class Relay(Request):
+    """The browser's answer to a `fetch`: the status and headers, then data, then an end."""
+
+    type: Literal["relay"]
+    fetch: Number
+    status: Annotated[int, Field(ge=100, le=999)] | None = None
+    headers: dict[str, str] = Field(default_factory=dict)
+    data: Base64Bytes = b""
+    end: Literal["complete", "failed", "timeout"] | None = None
 
 
 class BrowserRelay:
-    def __init__(self, send: Callable[[Model], None]) -> None:
+    def __init__(self, send: Callable[[Reply], None]) -> None:
         self._send = send
         self._numbers = itertools.count(1)
         self._inboxes: dict[int, SimpleQueue[Relay]] = {}
@@ -55,11 +69,9 @@ def _parts(inbox: "SimpleQueue[Relay]", request: exchange.Request) -> Iterator[R
             part = None
         heard = time.monotonic()
         if part is None or part.end == "timeout":
-            raise Unreadable(
-                "timeout", "The browser got no answer either. If the site asks for a login, log in."
-            )
+            raise Unreadable("timeout", Message("native.relay-timeout"))
         if part.end == "failed":
-            raise Unreadable("connection", "The browser could not fetch it either.")
+            raise Unreadable("connection", Message("native.relay-failed"))
         yield part
         if part.end:
             return

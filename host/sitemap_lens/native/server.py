@@ -12,13 +12,12 @@ from pydantic import ValidationError
 
 from ..base.errors import Cancelled, SitemapError, UsageError
 from ..base.extension import update_copy
-from ..base.messages import excerpt, word_for
+from ..base.messages import Message, clipped, word_for
 from ..base.workspace import sweep
 from .handlers import HANDLERS
 from .host import Call, Handler, Host, Stale
 from .port import Closed, Port, TooLarge
-from .replies import ErrorCode, ErrorMessage, Model, ResultMessage
-from .requests import Request
+from .protocol import ErrorCode, ErrorMessage, Reply, Request, ResultMessage, as_json, clip
 
 _CODES: dict[type[Exception], ErrorCode] = {
     Cancelled: "cancelled",
@@ -35,8 +34,8 @@ class Server:
         self._port = port
         self._host = Host(self._send)
 
-    def _send(self, message: Model) -> None:
-        self._port.send(message.model_dump(mode="json"))
+    def _send(self, message: Reply) -> None:
+        self._port.send(as_json(message))
 
     def _refuse(self, number: int | None, message: str) -> None:
         self._send(ErrorMessage(id=number, code="malformed", message=message))
@@ -47,7 +46,7 @@ class Server:
                 try:
                     message = self._port.receive()
                 except ValueError as error:
-                    self._refuse(None, f"The message is not JSON in UTF-8: {excerpt(str(error), 200)}")
+                    self._refuse(None, f"The message is not JSON in UTF-8: “{clipped(str(error), 200)}”")
                 else:
                     self._dispatch(message)
         except Closed as closed:
@@ -71,7 +70,7 @@ class Server:
             request = handler.request.model_validate(fields)
         except ValidationError as error:
             fault = error.errors(include_input=False)[0]
-            self._refuse(number, f"{excerpt('.'.join(map(str, fault['loc'])))}: {fault['msg']}.")
+            self._refuse(number, f"“{clipped('.'.join(map(str, fault['loc'])))}”: {fault['msg']}.")
             return
         if request.id in self._host.calls:
             self._refuse(None, f"A request with the id {request.id} is still running.")
@@ -92,15 +91,13 @@ class Server:
         except Exception as error:
             known = [code for kind, code in _CODES.items() if isinstance(error, kind)]
             code: ErrorCode = known[0] if known else "internal"
-            message = str(error)
+            message = error.message if isinstance(error, SitemapError) else str(error)
             if code == "internal" and call.cancel.requested:
-                code, message = "cancelled", str(Cancelled())
+                code, message = "cancelled", Cancelled().message
             elif code == "internal":
                 traceback.print_exc()
-                message = f"Sitemap Lens itself failed ({error!r}). Please report this."
-            self._send(
-                ErrorMessage(id=call.id, code=code, message=message[:4000].encode(errors="replace").decode())
-            )
+                message = Message("native.internal", error=repr(error))
+            self._send(ErrorMessage(id=call.id, code=code, message=clip(message) or ""))
 
 
 def main() -> NoReturn:

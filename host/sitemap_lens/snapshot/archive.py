@@ -2,7 +2,7 @@
 
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC
@@ -22,19 +22,12 @@ from ..loading.source import SNAPSHOT_HEADER
 from ..net.address import parse_address
 from ..parse.notes import Notes
 from ..parse.parsed import Parsed
-from ..parse.rows import COLUMNS, FIELD
-from ..store.cells import stored_cells
-from ..store.lines import STORED
-from ..store.parts import Part
-from ..store.query import Query
-from ..store.stream import Export
-from ..store.view import View
+from ..store.parts import part_of_lines
+from ..store.stream import parsed_lines
 from .format import FORMAT, VERSION, Content, Header, Stamp, StoredFile, reworded
 
 _FILES = TypeAdapter(list[StoredFile])
 _MAX_MEMBER = 4 * MAX_FILE_BYTES
-_ONLY_DELIMITERS = bytes(byte for byte in range(256) if byte not in f"{FIELD}\n".encode())
-_ROW = (FIELD * (len(COLUMNS) - 1) + "\n").encode()
 
 
 def _stored(file: File, numbers: dict[File, int]) -> StoredFile:
@@ -76,13 +69,6 @@ def _stored(file: File, numbers: dict[File, int]) -> StoredFile:
     )
 
 
-def _rows(session: Session, part: Part, cancel: Cancel) -> Iterable[bytes]:
-    if part.spool:
-        return [part.spool.read_bytes()]
-    view = View(session.database, [part], Query(), listing=False, from_children=False)
-    return Export(session.database, view.selections(cancel), stored_cells(), STORED, cancel)
-
-
 def pack(session: Session, cancel: Cancel, progress: Callable[[int, int], object]) -> Path:
     """Writes the snapshot among the session's temporary files."""
     with session.registry.lock:
@@ -112,7 +98,7 @@ def pack(session: Session, cancel: Cancel, progress: Callable[[int, int], object
             progress(number, len(files))
             if file.pages and file.pages.rows:
                 with archive.open(f"{number}/rows", "w") as member:
-                    member.writelines(_rows(session, file.pages, cancel))
+                    member.writelines(parsed_lines(session.database, file.pages, cancel))
             if file.body:
                 body = file.body.read_bytes()
                 packing = zipfile.ZIP_STORED if body.startswith(b"\x1f\x8b") else zipfile.ZIP_DEFLATED
@@ -190,15 +176,9 @@ def restore(session: Session, path: Path, cancel: Cancel) -> None:
                 file.parsed = parsed = _parsed(kept.content)
                 file.listing = session.reader.listing(file.url, parsed)
                 rows = read(f"{file.id}/rows") if parsed.rows else b""
-                delimiters = rows.translate(None, _ONLY_DELIMITERS)
-                whole = len(delimiters) == len(_ROW) * parsed.rows and delimiters == _ROW * parsed.rows
-                if not whole or len(file.children) != len(parsed.children) or b"\r" in rows:
+                if len(file.children) != len(parsed.children):
                     raise ValueError(file.url)
-                if not rows.isascii():
-                    rows.decode()
-                (spool := workspace.new_path("rows")).write_bytes(rows)
-                longest = max(map(len, rows.split(b"\n")))
-                file.pages = Part(file.url, parsed.rows, parsed.features, spool, longest)
+                file.pages = part_of_lines(workspace, file.url, rows, parsed.rows, parsed.features)
     site = session.fetcher.site
     site.starts = [address for origin in header.site if (address := parse_address(origin))]
     site.public = header.public

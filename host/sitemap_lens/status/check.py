@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import NamedTuple
 
 from lxml import etree
 
 from ..base.cancel import Cancel
 from ..base.errors import Cancelled, Unreadable, UsageError
+from ..base.messages import Message
 from ..base.results import StatusSummary
+from ..base.text import as_utf8
 from ..loading.session import Session
 from ..net import failures
 from ..net.address import parse_address, resolve
@@ -18,40 +19,31 @@ from ..net.exchange import Reply
 from ..net.fetch import beginning, location_of
 from ..net.pace import Pace, seconds_to_wait
 from ..net.site import Skipped
-from ..store import sql
-from ..store.query import NOT_CHECKED
+from ..store import addresses
+from ..store.columns import NOT_CHECKED
+from ..store.statuses import Status, Statuses
 from ..store.view import View
 
-DEFAULT_LIMIT = 100
 CONNECTIONS = 2
 REQUESTS_PER_SECOND = 5
 _PAGE_BYTES = 1024 * 1024
 _LONGEST_PAUSE = 60
-_COLUMNS = {"loc": "TEXT", "status": "TEXT", "redirect": "TEXT", "noindex": "BOOLEAN", "canonical": "TEXT"}
 _CANONICAL_HEADER = re.compile(r"""<([^<>]*)>\s*;[^,<]*\brel\s*=\s*["']?[^,;"']*\bcanonical""", re.I)
 _VALUED_DIRECTIVES = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
-
-
-class Status(NamedTuple):
-    loc: str
-    status: str  # the HTTP status, or what came in its place
-    redirect: str | None = None
-    noindex: bool | None = None
-    canonical: str | None = None
 
 
 def check_status(
     session: Session,
     view: View,
+    statuses: Statuses,
+    limit: int,
+    sample: bool,
+    progress: Callable[[int, int], object],
     cancel: Cancel,
-    *,
-    limit: int = DEFAULT_LIMIT,
-    sample: bool = False,
-    progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> StatusSummary:
     """A cancelled check keeps the results that it has."""
     if limit < 1:
-        raise UsageError("The limit must be at least 1.")
+        raise UsageError(Message("status.limit"))
     locs, off_site = _choose(session, view, limit, sample, cancel)
     pace = Pace(CONNECTIONS, 1 / REQUESTS_PER_SECOND)
     results: list[Status] = []
@@ -66,38 +58,21 @@ def check_status(
         except BaseException:
             cancel.request()
             raise
-    database = session.database
-    with database.values(_COLUMNS, (result for result in results if result.status != NOT_CHECKED)) as fresh:
-        database.query(f"DELETE FROM db.statuses WHERE loc IN (SELECT loc FROM {fresh})", Cancel())
-        database.query(f"INSERT INTO db.statuses SELECT * FROM {fresh}", Cancel())
-    database.has_statuses = True
+    statuses.record(result for result in results if result.status != NOT_CHECKED)
     checked = sum(result.status != NOT_CHECKED for result in results)
     return StatusSummary(checked, len(locs) - checked, off_site)
 
 
 def _choose(session: Session, view: View, limit: int, sample: bool, cancel: Cancel) -> tuple[list[str], int]:
     """The addresses to request, and how many rows the site policy rules out."""
-    ask = session.database.query
-    rows = f"(SELECT *, {sql.ORIGIN} AS origin FROM {view.shown(cancel)})"
     origins, off_site = [], 0
-    for origin, count in ask(f"SELECT origin, count(*) FROM {rows} GROUP BY origin", cancel):
+    for origin, count in addresses.origins(view, cancel).items():
         try:
             session.fetcher.site.admit(origin)
             origins.append(origin)
         except Skipped:
             off_site += count
-    firsts = f"""(
-        SELECT loc, min(number) AS number FROM (
-            SELECT loc, row_number() OVER (ORDER BY {view.query.order()}) AS number FROM {rows}
-            WHERE origin IN (SELECT unnest({sql.texts(origins)}))
-        ) GROUP BY loc
-    )"""
-    # A sample takes one page of each section in turn. Pages directly under the root are one section.
-    section = f"regexp_extract({sql.PATH}, '^[^/]*(/[^/]*/)?')"
-    turn = f"row_number() OVER (PARTITION BY {section} ORDER BY hash(loc)), " if sample else ""
-    return [
-        row[0] for row in ask(f"SELECT loc FROM {firsts} ORDER BY {turn}number LIMIT {limit}", cancel)
-    ], off_site
+    return addresses.first_addresses(view, origins, limit, sample, cancel), off_site
 
 
 def _check(session: Session, loc: str, pace: Pace, cancel: Cancel) -> Status:
@@ -144,9 +119,8 @@ def _read(loc: str, reply: Reply) -> Status:
 
 
 def _head_elements(page: bytes) -> list[etree._Element]:
-    encoding = "utf-8" if "\ufffd" not in page[:-4].decode(errors="replace")[:-1] else None
     with suppress(etree.LxmlError):
-        root = etree.fromstring(page, etree.HTMLParser(encoding=encoding, no_network=True))
+        root = etree.fromstring(as_utf8(page)[0], etree.HTMLParser(encoding="utf-8", no_network=True))
         return [] if root is None else list(root.iter("meta", "link", "base"))
     return []
 

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 from ..base.cancel import Cancel
 from ..base.errors import SitemapError
+from ..base.messages import Message
 from ..base.workspace import Workspace
-from .sql import bind, with_parameters
+from .sql import bind, name, with_parameters
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -27,22 +28,17 @@ _SCHEMA = """
         images TEXT, alternates TEXT, videos TEXT, news TEXT, listed_in TEXT,
         day DATE, instant TIMESTAMP
     );
-    CREATE TABLE db.statuses (loc TEXT, status TEXT, redirect TEXT, noindex BOOLEAN, canonical TEXT);
 """
 
 
 def no_room(error: BaseException) -> SitemapError:
     detail = getattr(error, "strerror", None) or str(error).splitlines()[0]
-    return SitemapError(
-        f"Temporary files could not be written: {detail}. Free some disk space, or point TMPDIR elsewhere."
-    )
+    return SitemapError(Message("store.no-room", detail=detail))
 
 
 class Database:
     def __init__(self) -> None:
         self.workspace = Workspace()
-        self.has_statuses = False
-        self.findings: str | None = None  # the table of the latest audit
         self.repeats: dict[tuple[int, ...], str] = {}  # tables for merging, by the numbers of their parts
         self._connection: DuckDBPyConnection | None = None
         self._attached = False
@@ -63,7 +59,7 @@ class Database:
     def _cursor(self, tables: bool) -> "DuckDBPyConnection":
         with self._lock:
             if not self.workspace.close.alive:
-                raise SitemapError("This sitemap has been closed.")
+                raise SitemapError(Message("store.closed"))
             if self._connection is None:
                 import duckdb
 
@@ -94,9 +90,7 @@ class Database:
             with self._cursor(tables) as cursor, cancel.calling(cursor.interrupt):
                 yield cursor
         except duckdb.OutOfMemoryException as error:
-            raise SitemapError(
-                f"This needs more memory or disk space than is allowed. Set {MEMORY_VARIABLE} to 8GB or more."
-            ) from error
+            raise SitemapError(Message("store.no-memory", variable=MEMORY_VARIABLE)) from error
         except duckdb.Error as error:
             cancel.check()
             if isinstance(error.__cause__, KeyboardInterrupt):
@@ -143,6 +137,17 @@ class Database:
     def new_table(self) -> str:
         return f"db.t{next(self._numbers)}"
 
+    def create(self, types: Mapping[str, str], cancel: Cancel) -> str:
+        """An empty table."""
+        table, columns = self.new_table(), ", ".join(f"{name(key)} {type}" for key, type in types.items())
+        self.query(f"CREATE TABLE {table} ({columns})", cancel)
+        return table
+
+    def keep(self, select: str, cancel: Cancel) -> str:
+        """A table that holds the result of a query."""
+        self.query(f"CREATE TABLE {(table := self.new_table())} AS {select}", cancel)
+        return table
+
     def drop(self, table: str) -> None:
         self.query(f"DROP TABLE IF EXISTS {table}", Cancel())
 
@@ -156,7 +161,7 @@ class Database:
                 for row in rows:
                     line = json.dumps(dict(zip(columns, row, strict=True)), ensure_ascii=False, default=str)
                     longest = max(longest, 4 * file.write(line + "\n"))
-            types = ", ".join(f"'{name}': '{kind}'" for name, kind in columns.items())
+            types = ", ".join(f"{name(key)}: '{kind}'" for key, kind in columns.items())
             yield (
                 f"read_json({bind(path)}, format='newline_delimited', columns={{{types}}}, "
                 f"maximum_object_size={longest}, hive_partitioning=false)"

@@ -1,7 +1,7 @@
 """Rows for the XML export. Most need no mending, and DuckDB writes those as XML itself."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from ..base.cancel import Cancel
@@ -24,9 +24,7 @@ class Entry(NamedTuple):
     news: dict[str, Any] | None
 
 
-def xml_or_entries(
-    select: Callable[[str], Iterator[tuple[Any, ...]]], tag: str, valid: Mapping[str, str]
-) -> Iterator[str | Entry]:
+def xml_or_entries(view: View, tag: str, valid: Mapping[str, str], cancel: Cancel) -> Iterator[str | Entry]:
     """As XML if the row holds only fields, and each matches its pattern in `valid`."""
     checks = [
         f"coalesce(regexp_full_match({name}, {bind(pattern)}), true)" for name, pattern in valid.items()
@@ -36,7 +34,8 @@ def xml_or_entries(
     fields = (f"'\n    <{name}>' || replace({name}, '&', '&amp;') || '</{name}>'" for name in valid)
     xml = f"concat('  <{tag}>', {', '.join(fields)}, '\n  </{tag}>\n')"
     cells = f"loc, lastmod, changefreq, priority, {sql.PRIORITY}, sitemap, images, alternates, videos, news"
-    for row in select(f"CASE WHEN {' AND '.join(checks)} THEN {xml} END, {cells}"):
+    view.shown(cancel)  # The days come with the stored rows.
+    for row in view.stream([f"CASE WHEN {' AND '.join(checks)} THEN {xml} END", cells], cancel):
         if row[0]:
             yield row[0]
         else:
@@ -48,10 +47,3 @@ def xml_or_entries(
                 news and json.loads(news),
             )
             yield Entry._make((*plain, *items))
-
-
-def commonest_origins(view: View, cancel: Cancel) -> list[str]:
-    origins = (
-        f"SELECT {sql.ORIGIN} FROM {view.shown(cancel)} GROUP BY ALL ORDER BY count(*) DESC, 1 LIMIT 100"
-    )
-    return [origin for (origin,) in view.database.query(origins, cancel)]

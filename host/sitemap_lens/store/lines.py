@@ -2,29 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, get_args
 
-from ..base.errors import UsageError
-from ..base.messages import excerpt
-from ..base.terms import FormatName
+from .columns import Column
 from .sql import bind
 
 
-class Cell(NamedTuple):
-    name: str
-    text: str | None  # SQL for a table's cell; None if only JSON has it
-    json: str  # SQL for the value in JSON
-    safe: bool = False  # a number or a word of ours, which needs no quoting
-
-
 @dataclass(frozen=True)
-class Format:
-    line: Callable[[Sequence[Cell]], str]
+class Lines:
+    line: Callable[[Sequence[Column]], str]
     delimiter: str = ""
     newline: str = "\n"
     is_array: bool = False
+    addresses_only: bool = False
 
-    def heading(self, cells: Sequence[Cell], bom: bool) -> bytes:
+    def heading(self, cells: Sequence[Column], bom: bool) -> bytes:
         if not self.delimiter:
             return b""
         mark = "\ufeff" if bom and self.delimiter == "," else ""
@@ -34,16 +25,16 @@ class Format:
 _FORMULA = "[=+@\\t\\r-]"
 
 
-def _delimited(delimiter: str, needs_quotes: str) -> Callable[[Sequence[Cell]], str]:
-    def escaped(cell: Cell) -> str:
-        if cell.safe:
+def _delimited(delimiter: str, needs_quotes: str) -> Callable[[Sequence[Column]], str]:
+    def escaped(cell: Column) -> str:
+        if cell.is_plain:
             return str(cell.text)
         # A spreadsheet would run a cell that starts like a formula.
         text = f"(CASE WHEN regexp_matches({cell.text}, '^{_FORMULA}') THEN '''' ELSE '' END || {cell.text})"
         quoted = f"""'"' || replace({text}, '"', '""') || '"'"""
         return f"CASE WHEN regexp_matches({text}, {bind(needs_quotes)}) THEN {quoted} ELSE {text} END"
 
-    def line(cells: Sequence[Cell]) -> str:
+    def line(cells: Sequence[Column]) -> str:
         shown = [cell for cell in cells if cell.text]
         between = f", {bind(delimiter)}, "
         plain = f"concat({between.join(str(cell.text) for cell in shown)})"
@@ -56,45 +47,17 @@ def _delimited(delimiter: str, needs_quotes: str) -> Callable[[Sequence[Cell]], 
     return line
 
 
-def _address(cells: Sequence[Cell]) -> str:
+def _address(cells: Sequence[Column]) -> str:
     # One address to a line, even if the address holds a line break.
     return f"replace(replace({cells[0].text}, chr(10), '%0A'), chr(13), '%0D')"
 
 
-def _object(cells: Sequence[Cell]) -> str:
+def _object(cells: Sequence[Column]) -> str:
     return f"json_object({', '.join(f'{bind(cell.name)}, {cell.json}' for cell in cells)})"
 
 
-FORMATS: dict[str, Format] = {
-    "txt": Format(_address),
-    "csv": Format(_delimited(",", '[,"\\r\\n]'), ",", "\r\n"),
-    "tsv": Format(_delimited("\t", '^"|[\\t\\r\\n]'), "\t"),
-    "json": Format(_object, is_array=True),
-    "jsonl": Format(_object),
-}
-
-
-# The parser's own lines, for snapshots.
-STORED = Format(lambda cells: f"concat({', chr(31), '.join(str(cell.text) for cell in cells)})")
-_NAMES = get_args(FormatName)
-
-
-def check_format(name: str) -> None:
-    if name not in _NAMES:
-        raise UsageError(f"There is no format {excerpt(name)}. Choose one of {', '.join(_NAMES)}.")
-
-
-def format_named(name: str) -> Format:
-    if name not in FORMATS:
-        raise UsageError(f"There is no format {excerpt(name)}. Choose one of {', '.join(FORMATS)}.")
-    return FORMATS[name]
-
-
-def format_of(path: str) -> str:
-    """The format that a file's extension stands for."""
-    name = path.replace("\\", "/").rpartition("/")[2]
-    extension = name.rpartition(".")[2].lower() if "." in name else "txt"
-    if (extension := {"ndjson": "jsonl"}.get(extension, extension)) not in _NAMES:
-        endings = ", ".join(f".{known}" for known in _NAMES)
-        raise UsageError(f"The name {excerpt(name)} gives no format. End it in {endings}, or name a format.")
-    return extension
+TEXT = Lines(_address, addresses_only=True)
+CSV = Lines(_delimited(",", '[,"\\r\\n]'), ",", "\r\n")
+TSV = Lines(_delimited("\t", '^"|[\\t\\r\\n]'), "\t")
+JSON = Lines(_object, is_array=True)
+JSON_LINES = Lines(_object)

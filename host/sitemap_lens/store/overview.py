@@ -59,7 +59,7 @@ def sections(view: View, parent: str | None, limit: int, cancel: Cancel) -> tupl
             FROM (SELECT {sql.PATH} AS path FROM {view.shown(cancel)})
             WHERE starts_with(path, {bind(prefix)})
         )
-        WHERE rest <> '' GROUP BY name ORDER BY urls DESC, name LIMIT {limit}
+        WHERE rest <> '' GROUP BY name ORDER BY urls DESC, name LIMIT {bind(limit)}
         """,
         cancel,
     )

@@ -9,12 +9,15 @@ from pathlib import Path
 
 from ..base.cancel import Cancel, side_by_side
 from ..base.dates import W3C, read_date
+from ..base.workspace import Workspace
 from ..parse.rows import COLUMNS, CR, FIELD, LF
 from .database import THREADS, Database, Rows
 from .sql import bind, numbers, texts
 
 ROW_BITS = 32  # a row's id is its part's number, shifted, plus its place in the part
 ROW_MASK = (1 << ROW_BITS) - 1
+_ALL_BUT_DELIMITERS = bytes(byte for byte in range(256) if byte not in f"{FIELD}\n".encode())
+_ROW = (FIELD * (len(COLUMNS) - 1) + "\n").encode()
 _BATCH_ROWS = 250_000
 _BATCH_PARTS = 500
 _numbers = itertools.count()
@@ -30,6 +33,26 @@ class Part:
     longest: int  # no line of the spool is longer
     number: int = field(default_factory=lambda: next(_numbers))
     lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def holds(self, row: int) -> bool:
+        return row >> ROW_BITS == self.number
+
+
+def place_in_part(row: int) -> int:
+    return row & ROW_MASK
+
+
+def part_of_lines(
+    workspace: Workspace, name: str, lines: bytes, rows: int, features: Collection[str]
+) -> Part:
+    """Raises ValueError unless `lines` are that many rows, as the parser writes them."""
+    delimiters = lines.translate(None, _ALL_BUT_DELIMITERS)
+    if len(delimiters) != len(_ROW) * rows or delimiters != _ROW * rows or b"\r" in lines:
+        raise ValueError(name)
+    if not lines.isascii():
+        lines.decode()
+    (spool := workspace.new_path("rows")).write_bytes(lines)
+    return Part(name, rows, features, spool, max(map(len, lines.split(b"\n"))))
 
 
 def batches(parts: Sequence[Part]) -> Iterator[list[Part]]:

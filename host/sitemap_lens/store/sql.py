@@ -33,6 +33,11 @@ def numbers(values: Iterable[int]) -> str:
     return f"({texts(values)}::BIGINT[])"
 
 
+def name(column: str) -> str:
+    """A column's name may come from a user's file."""
+    return '"' + column.replace('"', '""').replace("\0", "") + '"'
+
+
 def items(column: str) -> str:
     """The images or alternates in a column, each as a list of its parts."""
     listed = f"string_split(coalesce({column}, ''), chr({ord(ITEM)}))[2:]"

@@ -5,10 +5,13 @@ from pathlib import Path
 
 from ..base.cancel import Cancel, side_by_side
 from ..base.files import chunks_of
-from .cells import Items, rows_and_cells
+from ..parse.rows import COLUMNS, CR, FIELD, LF
+from .columns import Column
 from .database import Database
-from .lines import Cell, Format, format_named
-from .sql import bind
+from .lines import Lines
+from .parts import Part, stored
+from .sql import bind, name
+from .tables import Selection
 from .view import View
 
 
@@ -18,9 +21,9 @@ class Export:
     def __init__(
         self,
         database: Database,
-        selections: Iterable[tuple[str, bool]],
-        cells: Sequence[Cell],
-        format: Format,
+        selections: Iterable[Selection],
+        cells: Sequence[Column],
+        format: Lines,
         cancel: Cancel,
         bom: bool = True,
     ) -> None:
@@ -48,10 +51,10 @@ class Export:
         options = "FORMAT csv, HEADER false, QUOTE '', ESCAPE '', NEW_LINE '\\n', USE_TMP_FILE false"
         paths: list[Path] = []
 
-        def write(selection: tuple[str, bool]) -> tuple[Path, int]:
+        def write(selection: Selection) -> tuple[Path, int]:
             paths.append(path := self._database.workspace.new_path("out"))
-            copy = f"COPY (SELECT {line} {selection[0]}) TO {bind(path)} ({options})"
-            return path, self._database.query(copy, self._cancel, tables=selection[1])[0][0]
+            copy = f"COPY (SELECT {line} {selection.text}) TO {bind(path)} ({options})"
+            return path, self._database.query(copy, self._cancel, tables=selection.tables)[0][0]
 
         written = side_by_side(write, self._selections, self._cancel)
         try:
@@ -69,12 +72,25 @@ class Export:
                 path.unlink(missing_ok=True)
 
 
-def export_view(
-    view: View, format: str, cancel: Cancel, *, bom: bool = True, items: Items | None = None
-) -> Export:
-    selections, cells = rows_and_cells(view, items, cancel)
-    if format == "txt":
-        video = Cell("video", "coalesce(item ->> 'content_loc', item ->> 'player_loc', '')", "")
-        names = ("image", "href", "from") if items else ("loc",)
-        cells = [cell for cell in cells if cell.name in names] or [video]
-    return Export(view.database, selections, cells, format_named(format), cancel, bom)
+def lines_of(view: View, format: Lines, cancel: Cancel, bom: bool = True, items: str | None = None) -> Export:
+    address = (view.items(items) if items else view.table).address
+    columns = [address] if format.addresses_only else view.columns(items)
+    return Export(view.database, view.selections(cancel, items), columns, format, cancel, bom)
+
+
+def parsed_lines(database: Database, part: Part, cancel: Cancel) -> Iterable[bytes]:
+    """A part's rows as the parser wrote them, which is how a snapshot keeps them."""
+    if part.spool:
+        return [part.spool.read_bytes()]
+    cells = (f"replace(replace({cell}, chr(10), '{LF}'), chr(13), '{CR}')" for cell in COLUMNS)
+    line = "concat(" + f", '{FIELD}', ".join(cells) + ")"
+    selection = Selection(f"FROM {stored([part])} ORDER BY position")
+    return Export(database, [selection], [], Lines(lambda _: line), cancel)
+
+
+def write_parquet(view: View, items: str | None, path: Path, cancel: Cancel) -> int:
+    typed = (pair for each in view.columns(items) for pair in (each.typed or {each.name: each.json}).items())
+    cells = ", ".join(f"({value}) AS {name(heading)}" for heading, value in typed)
+    (selection,) = view.selections(cancel, items, whole=True)
+    copy = f"COPY (SELECT {cells} {selection.text}) TO {bind(path)} (FORMAT parquet, COMPRESSION zstd)"
+    return int(view.database.query(copy, cancel)[0][0])

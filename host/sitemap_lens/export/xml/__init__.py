@@ -12,7 +12,8 @@ from ...base.messages import Message, clipped, listed
 from ...base.terms import SITEMAP_NAMESPACE
 from ...net.address import parse_address
 from ...parse.vocabulary import USUAL_NAMESPACES
-from ...store.entries import commonest_origins, xml_or_entries
+from ...store.addresses import origins
+from ...store.entries import xml_or_entries
 from ..job import Files, Job
 from .entries import VALID, EntryWriter
 
@@ -26,9 +27,7 @@ def _frame(root: str, prefixes: list[str]) -> tuple[bytes, bytes]:
 
 
 def _entries(job: Job, writer: EntryWriter) -> Iterator[bytes]:
-    # The days come with the table.
-    job.view.shown(job.cancel)
-    for row in xml_or_entries(job.select, writer.tag, VALID):
+    for row in xml_or_entries(job.view, writer.tag, VALID, job.cancel):
         if entry := row if isinstance(row, str) else writer.entry(row):
             job.count_row()
             yield entry.encode()
@@ -51,7 +50,7 @@ def _base_url(job: Job) -> str:
     """By default, the root of the commonest host."""
     if job.base_url:
         return job.base_url.rstrip("/") + "/"
-    found = commonest_origins(job.view, job.cancel)
+    found = origins(job.view, job.cancel)
     address = next(filter(None, map(parse_address, [*found, job.session.source.url or ""])), None)
     return f"{address.origin}/" if address else "https://example.com/"
 
@@ -65,10 +64,10 @@ def write(job: Job) -> Files:
         raise UsageError(Message("export.xml.no-items"))
     if job.base_url and not parse_address(job.base_url):
         raise UsageError(Message("export.xml.bad-base", url=clipped(job.base_url, 100)))
-    view = job.view
-    prefixes = [prefix for feature, prefix in _PREFIXES.items() if feature in view.features]
-    start, end = _frame("sitemapindex" if view.listing else "urlset", prefixes)
-    writer = EntryWriter("sitemap" if view.listing else "url", job.base_url)
+    listing = job.view.table.kind == "listing"
+    prefixes = [prefix for feature, prefix in _PREFIXES.items() if feature in job.view.table.features]
+    start, end = _frame("sitemapindex" if listing else "urlset", prefixes)
+    writer = EntryWriter("sitemap" if listing else "url", job.base_url)
     files: Files = {}
     for group in _groups(_entries(job, writer), MAX_BYTES - len(start + end)):
         path = files[f"{job.name}-{len(files) + 1}.xml"] = job.new_path("xml")

@@ -1,7 +1,11 @@
-"""One function for each request. Importing a module registers its handlers."""
+"""A module for each subject, with its requests, their replies, and a function for each."""
+
+import importlib
+import pkgutil
 
 from ..host import HANDLERS
-from . import audit, control, loading, source, table
-from . import compare as inventory
 
-__all__ = ["HANDLERS", "audit", "control", "inventory", "loading", "source", "table"]
+for _module in pkgutil.iter_modules(__path__):
+    importlib.import_module(f".{_module.name}", __name__)
+
+__all__ = ["HANDLERS"]

@@ -1,10 +1,37 @@
 """Requests about the conversation itself."""
 
+from typing import Literal
+
 from ...base.version import VERSION
 from .. import PROTOCOL
 from ..host import HANDLERS, Call, Host, handler
-from ..replies import Done, Greeting, Relayed
-from ..requests import Ack, CancelRequest, Hello, Relay
+from ..protocol import Done, Number, Reply, Request
+from ..relay import Relay
+
+
+class Hello(Request):
+    type: Literal["hello"]
+    protocol: int | None = None
+
+
+class Greeting(Reply):
+    protocol: int
+    version: str
+    capabilities: list[str]
+
+
+class CancelRequest(Request):
+    type: Literal["cancel"]
+    target: Number
+
+
+class Ack(Request):
+    type: Literal["ack"]
+    target: Number
+
+
+class Relayed(Reply):
+    wanted: bool  # false: stop fetching
 
 
 @handler(inline=True)

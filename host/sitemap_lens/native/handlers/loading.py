@@ -2,24 +2,98 @@
 
 import time
 from collections import Counter
+from typing import Literal
+
+from pydantic import Base64Bytes
 
 from ...base.limits import MAX_FILE_BYTES, MAX_SNAPSHOT_BYTES, too_large
+from ...base.terms import Kind, State
 from ...base.workspace import Workspace
-from ...loading.files import GAPS, File, count_pages, summary
+from ...loading.files import GAPS, File, Progress, count_pages, summary
 from ...loading.reading import start_of
 from ...loading.report import retrieval_time
 from ...loading.session import Session
 from ...loading.source import is_snapshot
-from ...snapshot import restore
 from ..host import Call, Host, handler
-from ..replies import Done, FileRow, FileWindow, LoadState
-from ..requests import Files, Load, Open, Upload
+from ..protocol import (
+    Done,
+    Limit,
+    Number,
+    Reply,
+    Request,
+    SourceChoice,
+    Text,
+    clip,
+)
 
-LONGEST_TEXT = 4000
+
+class FileRow(Reply):
+    id: int
+    url: str
+    kind: Kind | None
+    state: State | Progress
+    cause: str | None
+    reason: str | None
+    http_status: int | None
+    entries: int
+    fetched_at: str | None
+    final_url: str | None
+    blocked_host: str | None
+    has_text: bool
 
 
-def clip(text: str | None) -> str | None:
-    return text and (text if len(text) <= LONGEST_TEXT else text[:LONGEST_TEXT] + "…")
+class LoadState(Reply):
+    event: Literal["state"] = "state"
+    revision: int
+    name: str  # for downloads
+    root: FileRow
+    source: str
+    snapshot: str | None  # its name, if the source is one
+    is_index: bool
+    summary: str
+    urls: int
+    files: int
+    unloaded: int
+    pending: int
+    gaps: int
+    retryable: int
+    repaired: int
+    remarks: int  # files that were read, with something to say about them
+    via_browser: int
+    blocked_hosts: list[str]
+
+
+class Upload(Request):
+    """A part of a local file or of pasted text, kept in one of two slots."""
+
+    type: Literal["upload"]
+    data: Base64Bytes
+    first: bool
+    slot: Literal[0, 1] = 0
+
+
+class Open(Request, SourceChoice):
+    type: Literal["open"]
+    relay: bool = False  # whether the sender answers `fetch` messages
+
+
+class Load(Request):
+    type: Literal["load"]
+    files: list[Number] | None = None
+    retry: bool = False
+    allow_host: Text | None = None
+
+
+class Files(Request):
+    type: Literal["files"]
+    offset: Number
+    limit: Limit
+    gaps_first: bool = False
+
+
+class FileWindow(Reply):
+    total: int
+    rows: list[FileRow]
 
 
 def file_row(file: File) -> FileRow:
@@ -84,11 +158,11 @@ def upload(host: Host, request: Upload, call: Call) -> Done:
 
 @handler()
 def open_source(host: Host, request: Open, call: Call) -> LoadState:
-    session = host.new_session(request, request.relay, browsing=True)
+    sitemap = host.new_sitemap(request, request.relay, browsing=True)
     host.close(but=call)
-    host.opened = session
-    session.open(call.cancel, restore)
-    return _state(session)
+    host.opened = sitemap
+    sitemap.open(call.cancel)
+    return _state(sitemap.session)
 
 
 @handler()

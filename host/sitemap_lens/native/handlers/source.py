@@ -1,10 +1,70 @@
 """A file's text, XPath, and the JSON tree."""
 
+from typing import Literal
+
 from ...base.results import Match
 from ...inspect.lines import TextWindows
+from ...service import files
 from ..host import Call, Host, handler
-from ..replies import Done, MatchWindow, SourcePlace, SourceRow, SourceWindow, XPathResult
-from ..requests import Convert, MatchesRequest, Seek, SourceRequest, XPath
+from ..protocol import Done, Limit, Number, Reply, Request, Text
+
+
+class SourceRequest(Request):
+    type: Literal["source"]
+    file: Number
+    offset: Number
+    limit: Limit
+
+
+class SourceRow(Reply):
+    line: int
+    continued: bool
+    text: str
+
+
+class SourceWindow(Reply):
+    total: int
+    rows: list[SourceRow]
+
+
+class Seek(Request):
+    type: Literal["seek"]
+    file: Number
+    line: Number
+    near: Text | None = None
+
+
+class SourcePlace(Reply):
+    row: int
+
+
+class XPath(Request):
+    type: Literal["xpath"]
+    file: Number
+    expression: Text
+
+
+class XPathResult(Reply):
+    total: int
+    hint: str | None
+    suggestion: str | None
+
+
+class MatchesRequest(Request):
+    """A window of the latest `xpath` result."""
+
+    type: Literal["matches"]
+    offset: Number
+    limit: Limit
+
+
+class MatchWindow(Reply):
+    rows: list[Match]
+
+
+class Convert(Request):
+    type: Literal["convert"]
+    file: Number
 
 
 def _text(host: Host, number: int) -> TextWindows:
@@ -28,11 +88,7 @@ def seek(host: Host, request: Seek, call: Call) -> SourcePlace:
 
 @handler()
 def xpath(host: Host, request: XPath, call: Call) -> XPathResult:
-    from ...inspect import tree
-
-    result = tree.xpath(
-        host.file(request.file), request.expression, host.session.database.workspace, call.cancel
-    )
+    result = files.xpath(host.sitemap, host.file(request.file), request.expression, call.cancel)
     host.matches = result.matches
     return XPathResult(total=len(result.matches), hint=result.hint, suggestion=result.suggestion)
 
@@ -45,7 +101,5 @@ def matches(host: Host, request: MatchesRequest, call: Call) -> MatchWindow:
 
 @handler()
 def convert(host: Host, request: Convert, call: Call) -> Done:
-    from ...inspect import tree
-
-    call.stream(tree.convert(host.file(request.file), host.session.database.workspace, call.cancel), int)
+    call.stream(files.convert(host.sitemap, host.file(request.file), call.cancel), int)
     return Done()

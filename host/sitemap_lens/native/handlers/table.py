@@ -1,76 +1,141 @@
-"""The table: views, their windows, exports and the status check."""
+"""Any table: a view of it, windows of that, and exports."""
+
+from typing import Literal
 
 from ...base.cancel import Cancel
-from ...base.errors import SitemapError
-from ...export.job import Job
-from ...export.output import Output
-from ...store import sql
-from ...store.parts import ROW_BITS, ROW_MASK
-from ...store.query import Query
+from ...base.terms import Change, Severity
+from ...export.formats import FORMATS
+from ...store.columns import ColumnKind
+from ...store.parts import place_in_part
 from ...store.view import View
 from ..host import Call, Host, handler
-from ..replies import Checked, Count, Exported, Table, TableRow, Window
-from ..requests import ExportRequest, Rows, StatusRequest, ViewRequest
-from .loading import LONGEST_TEXT, file_row
-
-_LISTED_FILES = 20
+from ..protocol import LONGEST_TEXT, Filters, Limit, Number, Reply, Request, Text, query_of
+from .loading import FileRow, file_row
 
 
-def _cell(column: str) -> str:
-    if column in ("images", "alternates", "videos"):
-        return sql.count(column)
-    if column == "sitemaps":
-        return f"list_transform(sitemaps[:{_LISTED_FILES}], lambda name: left(name, {LONGEST_TEXT}))"
-    return column if column in ("noindex", "times_listed") else f"left({column}::TEXT, {LONGEST_TEXT + 1})"
+class ViewRequest(Request):
+    type: Literal["view"]
+    own: bool  # the entries of the source itself, not the pages of all files
+    result: Text | None = None  # the latest result of this kind, in place of pages
+    compared: bool = False  # the same as the result "changes"
+    filters: Filters
+    offset: Number = 0
+    limit: Limit = 100
+
+
+class Rows(Request):
+    type: Literal["rows"]
+    view: Number
+    offset: Number
+    limit: Limit
+
+
+class TableRow(Reply):
+    id: int
+    loc: str
+    clipped: bool  # too long to show whole; exports have all of it
+    lastmod: str | None = None
+    changefreq: str | None = None
+    priority: str | None = None
+    images: int = 0
+    alternates: int = 0
+    videos: int = 0
+    sitemap: str | None = None
+    sitemaps: list[str] | None = None
+    times_listed: int | None = None
+    change: Change | None = None
+    values: dict[str, str | None] | None = None  # the cells of all other columns
+    status: str | None = None
+    redirect: str | None = None
+    noindex: bool | None = None
+    canonical: str | None = None
+    mark: Severity | None = None
+    child: FileRow | None = None
+
+
+class Window(Reply):
+    """A reply may hold fewer rows than were asked for, to stay within the size of a message."""
+
+    rows: list[TableRow]
+
+
+class ColumnLayout(Reply):
+    name: str
+    kind: ColumnKind
+    width: int
+    beside_address: bool
+
+
+class Table(Window):
+    view: int
+    kind: str
+    listing: bool
+    columns: list[str]
+    layout: list[ColumnLayout]
+    fields: list[str]  # which filters apply
+    items: list[str]  # other shapes in which it exports
+    total: int
+    shown: int
+    undated: int
+    missing: str | None
+
+
+_PAGE_FIELDS = TableRow.__annotations__.keys()
 
 
 def _window(host: Host, view: View, offset: int, limit: int, cancel: Cancel) -> list[TableRow]:
-    columns = [*view.columns, *(["sitemaps"] if {"sitemap", "times_listed"} <= {*view.columns} else [])]
-    found = view.window(", ".join(map(_cell, columns)), offset, limit, cancel)
-    marks = host.audit[1].worst([row[0] for row in found], cancel) if host.audit else {}
-    root, rows = host.session.root, []
-    for row, *cells in found:
-        values = dict(zip(columns, cells, strict=True))
-        if "change" in values:
-            values = {"change": values.pop("change"), "loc": values.pop("loc"), "values": values}
-        if view.listing and root.listing and row >> ROW_BITS == root.listing.number:
-            values["child"] = file_row(root.children[row & ROW_MASK])
+    found = view.window(offset, limit, LONGEST_TEXT + 1, cancel)
+    audit, root = host.sitemap.findings, host.session.root
+    is_pages = view.table.kind in ("pages", "listing")
+    marks = audit.worst(list(found), cancel) if audit and is_pages else {}
+    own_fields = _PAGE_FIELDS if is_pages else ("loc", "change")
+    rows = []
+    for row, cells in found.items():
+        named = {name: cells.pop(name) for name in list(cells) if name in own_fields}
+        values = {name: None if cell is None else str(cell) for name, cell in cells.items()}
+        child = (
+            file_row(root.children[place_in_part(row)])
+            if is_pages and root.listing and root.listing.holds(row)
+            else None
+        )
+        loc = named.pop("loc", None) or ""
+        clipped, mark = len(loc) > LONGEST_TEXT, marks.get(row)
         rows.append(
-            TableRow(id=row, clipped=len(values["loc"]) > LONGEST_TEXT, mark=marks.get(row), **values)
+            TableRow(id=row, loc=loc, clipped=clipped, mark=mark, child=child, values=values or None, **named)
         )
     return rows
 
 
-def _view(host: Host, request: ViewRequest) -> View:
-    query = Query(**request.filters.model_dump())
-    if not request.compared:
-        return host.session.view(query, own=request.own)
-    if host.comparison is None:
-        raise SitemapError("There are changes only after `compare`.")
-    from ...compare.view import ChangeView
-
-    return ChangeView(host.comparison, query)
-
-
 @handler()
 def view(host: Host, request: ViewRequest, call: Call) -> Table:
-    if request.filters.rule is not None and host.audit is None:
-        raise SitemapError("A rule can filter the table only after `check`.")
     host.stop_background()
-    shown = _view(host, request)
-    counts = shown.counts(call.cancel)
+    sitemap, query = host.sitemap, query_of(request.filters)
+    if kind := "changes" if request.compared else request.result:
+        shown = sitemap.result(kind, query, call.cancel)
+    else:
+        shown = sitemap.pages(query, call.cancel, root_only=request.own)
+    missing, counts = sitemap.missing(shown), shown.counts(call.cancel)
     rows = _window(host, shown, request.offset, request.limit, call.cancel)
     call.cancel.check()
-    number = host.keep(shown)
-    if not any(file.state in ("waiting", "loading") for file in host.session.files()):
+    if not sitemap.is_loading:
         shown.order_behind()
+    table = shown.table
+    columns = [column for column in table.columns if column.text]
     return Table(
-        view=number,
-        listing=shown.listing,
-        columns=shown.columns,
+        view=host.keep(shown),
+        kind=table.kind,
+        listing=table.kind == "listing",
+        columns=[column.name for column in columns],
+        layout=[
+            ColumnLayout(name=c.name, kind=c.kind, width=c.width, beside_address=c.beside_address)
+            for c in columns
+        ],
+        fields=sorted(table.fields),
+        items=[name for name in table.items if name in table.features],
         total=counts.total,
         shown=counts.shown,
         undated=counts.undated,
+        missing=missing,
         rows=rows,
     )
 
@@ -80,26 +145,25 @@ def rows(host: Host, request: Rows, call: Call) -> Window:
     return Window(rows=_window(host, host.view(request.view), request.offset, request.limit, call.cancel))
 
 
+class ExportRequest(Request):
+    type: Literal["export"]
+    view: Number
+    format: Literal[tuple(FORMATS)]  # type: ignore[valid-type]
+    items: Text | None = None
+
+
+class Exported(Reply):
+    rows: int
+    suffix: str  # of the file's name: the format, or `zip` for several files
+    remarks: list[str]
+
+
 @handler()
 def export(host: Host, request: ExportRequest, call: Call) -> Exported:
     shown = host.view(request.view)
-    job = Job(host.session, shown, call.cancel, request.items, host.session.source.file_stem)
-    job.progress = lambda rows: call.progress(Count(done=rows, total=shown.counts(call.cancel).shown))
-    output = Output(job, request.format)
+    output = host.sitemap.export(shown, request.format, call.cancel, items=request.items)
+    job = output.job
+    job.name = host.session.source.file_stem
+    job.progress = lambda rows: call.count(rows, shown.counts(call.cancel).shown)
     call.stream(output.chunks(may_zip=True), lambda: job.rows)
     return Exported(rows=job.rows, suffix=output.suffix, remarks=job.remarks)
-
-
-@handler()
-def status(host: Host, request: StatusRequest, call: Call) -> Checked:
-    from ...status.check import check_status
-
-    summary = check_status(
-        host.session,
-        host.view(request.view),
-        call.cancel,
-        limit=request.limit,
-        sample=request.sample,
-        progress=lambda done, total: call.progress(Count(done=done, total=total)),
-    )
-    return Checked(summary=summary)

@@ -1,0 +1,132 @@
+"""What all requests and replies share. No SQL and no file path crosses the port.
+
+`scripts/generate.py` makes the extension's types from these classes.
+"""
+
+from dataclasses import dataclass, is_dataclass
+from datetime import date
+from typing import Annotated, Any, ClassVar, Literal, dataclass_transform
+
+from pydantic import BaseModel, ConfigDict, Field, create_model
+
+from ..base.messages import Message, to_json
+from ..store.filters import FILTERS, Query
+
+Number = Annotated[int, Field(ge=0, le=2**53, strict=True)]
+Limit = Annotated[int, Field(ge=0, le=1000, strict=True)]
+Text = Annotated[str, Field(max_length=100_000)]
+ErrorCode = Literal["malformed", "usage", "failed", "cancelled", "stale", "internal"]
+LONGEST_TEXT = 4000
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(defer_build=True, extra="forbid")
+
+
+class Request(Model):
+    id: Number
+
+
+class SourceChoice(Model):
+    """An address, a site or `snapshot:NAME`; without `url`, what was uploaded."""
+
+    url: Text | None = None
+    site: bool | None = None
+    name: Text | None = None
+    slot: Literal[0, 1] = 0
+
+
+def _filter_fields() -> dict[str, Any]:
+    fields: dict[str, Any] = {"sort": (Text | None, None), "descending": (bool, False)}
+    for each in FILTERS.values():
+        one: Any = Literal[each.choices] if each.choices else Text if each.type is str else each.type
+        fields[each.alias or each.name] = ((one | list[one] if each.repeated else one) | None, None)
+    return fields
+
+
+Filters: Any = create_model("Filters", __base__=Model, **_filter_fields())
+
+
+def query_of(filters: Any) -> Query:
+    values = Query.of({name: getattr(filters, each.alias or name) for name, each in FILTERS.items()}).filters
+    return Query(values, filters.sort, filters.descending)
+
+
+@dataclass_transform(kw_only_default=True)
+class Reply:
+    """A dataclass, since pydantic would turn a `Message` into plain text."""
+
+    __pydantic_config__: ClassVar = ConfigDict(json_schema_serialization_defaults_required=True)
+
+    def __init_subclass__(cls) -> None:
+        dataclass(kw_only=True, repr=False, eq=False)(cls)
+
+
+def as_json(value: Any) -> Any:
+    """A message is sent as its English text and, beside it under `coded`, as a code with parameters."""
+    if isinstance(value, list):
+        return list(map(as_json, value))
+    if isinstance(value, dict):
+        return {name: as_json(each) for name, each in value.items()}
+    if not is_dataclass(value):
+        return value.isoformat() if isinstance(value, date) else value
+    fields = {name: getattr(value, name) for name in value.__dataclass_fields__ if name[0] != "_"}
+    coded = {name: to_json(each) for name, each in fields.items() if _speaks(each)}
+    return as_json(fields) | ({"coded": coded} if coded else {})
+
+
+def _speaks(value: object) -> bool:
+    return any(map(_speaks, value)) if isinstance(value, list) else isinstance(value, Message)
+
+
+def clip(text: str | None) -> str | None:
+    return text and (text if len(text) <= LONGEST_TEXT else text[:LONGEST_TEXT] + "…")
+
+
+class Done(Reply):
+    pass
+
+
+class Chunk(Reply):
+    """A part of one zlib stream, in Base64. Each needs an `ack`."""
+
+    event: Literal["chunk"] = "chunk"
+    data: str
+    rows: int
+
+
+class Count(Reply):
+    event: Literal["count"] = "count"
+    done: int
+    total: int
+
+
+class ResultMessage(Reply):
+    type: Literal["result"] = "result"
+    id: int
+    result: object
+
+
+class ProgressMessage(Reply):
+    type: Literal["progress"] = "progress"
+    id: int
+    progress: object  # a reply that has an `event`
+
+
+class ErrorMessage(Reply):
+    type: Literal["error"] = "error"
+    id: int | None
+    code: ErrorCode
+    message: str
+
+
+class FetchMessage(Reply):
+    """Asks the reader to fetch one address, following no redirect, and to `relay` the reply."""
+
+    type: Literal["fetch"] = "fetch"
+    fetch: int
+    url: str
+    timeout: float
+
+
+HostMessage = ResultMessage | ProgressMessage | ErrorMessage | FetchMessage

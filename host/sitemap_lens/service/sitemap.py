@@ -1,0 +1,165 @@
+"""An open sitemap: its files, and everything that has been worked out from them."""
+
+import threading
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..base.cancel import Cancel
+from ..base.errors import SitemapError
+from ..base.messages import Message, joined
+from ..export.job import Job
+from ..export.output import Output
+from ..loading.files import summary
+from ..loading.report import require_something, side_of
+from ..loading.session import Session
+from ..snapshot import restore
+from ..store.columns import FINDING_COLUMNS
+from ..store.filters import Query
+from ..store.statuses import Statuses
+from ..store.tables import Basis, ResultTable
+from ..store.view import View
+
+if TYPE_CHECKING:
+    from ..audit.findings import Findings
+
+
+class OpenSitemap:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.statuses = Statuses(session.database)
+        self.findings: Findings | None = None  # of the latest audit with every rule
+        self.results: dict[str, ResultTable] = {}  # the latest of each kind
+        self._audited = -1  # the revision of the files that it saw
+        self._auditing = threading.Lock()
+
+    def open(self, cancel: Cancel) -> None:
+        """Read the source itself, but none of its children."""
+        self.session.open(cancel, restore)
+
+    def read(
+        self,
+        cancel: Cancel,
+        *,
+        follow: bool = True,
+        only: str | None = None,
+        progress: Callable[[int, int, int], object] | None = None,
+    ) -> None:
+        """Read it all, or close. `progress` gets the files done, the files known, and the URLs."""
+
+        def tell() -> None:
+            if progress:
+                files = [file for file in self.session.registry.files if file.state != "listed"]
+                done = sum(file.state not in ("waiting", "loading") for file in files)
+                progress(done, len(files), sum(file.pages.rows for file in files if file.pages))
+
+        try:
+            self.open(cancel)
+            if follow:
+                self.session.load(cancel, only=only, progress=tell)
+            cancel.check()
+            require_something(self.session, root_only=not follow)
+        except BaseException:
+            cancel.request()
+            self.close()
+            raise
+
+    @property
+    def is_loading(self) -> bool:
+        return any(file.state in ("waiting", "loading") for file in self.session.files())
+
+    def audit(self, cancel: Cancel, ignore: Collection[str] = ()) -> "Findings":
+        """The whole audit runs once for each state of the files."""
+        from ..audit.run import audit
+
+        if ignore:
+            return audit(self.session, cancel, ignore)
+        with self._auditing:
+            revision = self.session.registry.revision
+            if self.findings is None or self._audited != revision:
+                self.findings, self._audited = audit(self.session, cancel), revision
+            return self.findings
+
+    def findings_table(self, findings: "Findings", cancel: Cancel) -> ResultTable:
+        return ResultTable(
+            "findings",
+            self.session.database,
+            f"(SELECT *, position AS id FROM {findings.listing(cancel)})",
+            FINDING_COLUMNS,
+            replace(self._basis(False), caveats=[findings.remark] if findings.remark else []),
+            cancel,
+            fields=frozenset({"loc", "rule", "sitemap"}),
+            address=FINDING_COLUMNS[0],
+            count=sum(group.count for group in findings.groups),
+        )
+
+    def pages(self, query: Query, cancel: Cancel, *, root_only: bool = False) -> View:
+        """The pages of all files, or the entries of the source itself."""
+        findings = None
+        if rules := query.filters.get("rule"):
+            from ..audit.run import chosen_rules
+
+            chosen_rules(rules)
+            # While files arrive, an audit would be outdated before it ended.
+            findings = (self.findings if self.findings and self.is_loading else self.audit(cancel)).table
+        return self.session.view(query, root_only=root_only, findings=findings, statuses=self.statuses)
+
+    def result(self, kind: str, query: Query, cancel: Cancel) -> View:
+        if kind == "findings":
+            return View(self.findings_table(self.audit(cancel), cancel), query)
+        if kind not in self.results:
+            raise SitemapError(Message("service.no-result", kind=kind))
+        return View(self.results[kind], query)
+
+    def _basis(self, root_only: bool) -> Basis:
+        return Basis({"": side_of(self.session, root_only=root_only)}, self.session.registry.revision)
+
+    def basis(self, view: View) -> Basis:
+        if isinstance(view.table, ResultTable):
+            return view.table.basis
+        merged = "Merged (exact matches only)" if "unique" in view.query.filters else "Kept, as listed"
+        return replace(self._basis(view.table.kind == "listing"), facts=[("Duplicates", merged)])
+
+    def missing(self, view: View) -> str | None:
+        """What a table lacks. The screen and the confirmation of every export say this."""
+        if isinstance(view.table, ResultTable):
+            basis = view.table.basis
+            gaps = (
+                Message("service.side-gaps", source=side.source, summary=side.summary)
+                for side in basis.sides.values()
+                if not side.complete
+            )
+            return joined(*gaps, *basis.caveats, separator="; ") or None
+        files = [self.session.root] if view.table.kind == "listing" else self.session.files()
+        whole = all(file.state in ("read", "repaired") for file in files)
+        return None if whole else summary(files)
+
+    def export(
+        self,
+        view: View,
+        format: str,
+        cancel: Cancel,
+        *,
+        bom: bool = True,
+        items: str | None = None,
+        base_url: str | None = None,
+    ) -> Output:
+        job = Job(
+            self.session, view, cancel, lambda: self.basis(view), lambda: self.audit(cancel), items, base_url
+        )
+        return Output(job, format, bom=bom)
+
+    def snapshot(
+        self,
+        cancel: Cancel,
+        path: Path | None = None,
+        name: str | None = None,
+        progress: Callable[[int, int], object] = lambda done, total: None,
+    ) -> Path:
+        from ..snapshot.folder import save
+
+        return save(self.session, cancel, path=path, name=name, progress=progress)
+
+    def close(self) -> None:
+        self.session.close()

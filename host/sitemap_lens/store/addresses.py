@@ -1,0 +1,66 @@
+"""Questions about the addresses that a view shows."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from ..base.cancel import Cancel
+from ..base.results import Alternate
+from ..parse.rows import items_in
+from . import sql
+from .sql import bind
+from .view import View
+
+_FIELDS = ("loc", "lastmod", "changefreq", "priority")
+
+
+def origins(view: View, cancel: Cancel) -> dict[str, int]:
+    """Each origin as it is written, with its rows, the commonest first."""
+    counted = f"SELECT {sql.ORIGIN} AS origin, count(*) AS n FROM {view.shown(cancel)} GROUP BY origin"
+    return dict(view.database.query(f"{counted} ORDER BY n DESC, origin", cancel))
+
+
+def first_addresses(view: View, origins: list[str], limit: int, sample: bool, cancel: Cancel) -> list[str]:
+    """Distinct addresses on those origins: in the order shown or, as a `sample`, from each section."""
+    firsts = f"""(
+        SELECT loc, min(number) AS number FROM (
+            SELECT loc, row_number() OVER (ORDER BY {view.order}) AS number FROM {view.shown(cancel)}
+            WHERE {sql.ORIGIN} IN (SELECT unnest({sql.texts(origins)}))
+        ) GROUP BY loc
+    )"""
+    # Pages directly under the root are one section.
+    section = f"regexp_extract({sql.PATH}, '^[^/]*(/[^/]*/)?')"
+    turn = f"row_number() OVER (PARTITION BY {section} ORDER BY hash(loc)), " if sample else ""
+    found = view.database.query(f"SELECT loc FROM {firsts} ORDER BY {turn}number LIMIT {bind(limit)}", cancel)
+    return [loc for (loc,) in found]
+
+
+def short_addresses(view: View, longest: int, cancel: Cancel) -> Iterator[tuple[Any, ...]]:
+    """The id and address of each row whose address has at most `longest` bytes."""
+    return view.database.stream(
+        f"SELECT id, loc FROM {view.shown(cancel)} WHERE strlen(loc) <= {bind(longest)}", cancel
+    )
+
+
+def address_of(view: View, row: int, cancel: Cancel) -> str | None:
+    found = view.database.query(f"SELECT loc FROM {view.shown(cancel)} WHERE id = {bind(row)}", cancel)
+    return found[0][0] if found else None
+
+
+def rows_of(view: View, loc: str, limit: int, cancel: Cancel) -> Iterator[tuple[int, dict[str, Any]]]:
+    """The id of each row that has this address, and all that the row holds."""
+    select = f"SELECT id, {', '.join(_FIELDS)}, images, alternates, videos, news FROM {view.shown(cancel)}"
+    found = view.database.query(
+        f"{select} WHERE loc = {bind(loc)} ORDER BY position LIMIT {bind(limit)}", cancel
+    )
+    for row, *fields, images, alternates, videos, news in found:
+        yield (
+            row,
+            dict(
+                zip(_FIELDS, fields, strict=True),
+                images=[dict(zip(["loc", *i[1::2]], i[::2], strict=True)) for i in items_in(images)],
+                alternates=[Alternate(*alternate) for alternate in items_in(alternates)],
+                videos=json.loads(videos or "[]"),
+                news=json.loads(news or "null"),
+            ),
+        )

@@ -1,0 +1,136 @@
+"""Each column, once. Exports, sort keys, the workbook and the reader's grid all derive from these."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from . import sql
+
+# `count`, `flag` and `word` are the program's own values, and never need quoting. A `number` and a `date`
+# are kept as they were written. `files` are the addresses of sitemap files.
+ColumnKind = Literal["text", "address", "files", "date", "number", "count", "flag", "word", "status"]
+NOT_CHECKED = "not checked"
+
+
+@dataclass(frozen=True)
+class Column:
+    """Values are SQL over a row. An empty one is the row's field of the same name, or follows from it."""
+
+    name: str
+    kind: ColumnKind = "text"
+    text: str | None = ""  # in a table's cell; None if only JSON has the column
+    json: str = ""
+    number: str | None = None  # the value, where the text is a number
+    order: str = ""
+    typed: dict[str, str] | None = None  # the Parquet columns that stand for it
+    feature: str | None = None  # what a table must have to show it
+    without: str | None = None  # its JSON in a table that lacks the feature
+    width: int = 120  # in the reader, in pixels
+    beside_address: bool = False  # the reader shows it before the sitemap's own fields
+
+    def __post_init__(self) -> None:
+        text = sql.name(self.name) if self.text == "" else self.text
+        json = self.json or self.number or text or sql.name(self.name)
+        vars(self).update(text=text, json=json, order=self.order or self.number or text)
+
+    @property
+    def is_plain(self) -> bool:
+        return self.kind in ("count", "flag", "word")
+
+
+def present(columns: list[Column], features: set[str]) -> list[Column]:
+    return [
+        column if has else replace(column, text=None, json=column.without or "")
+        for column in columns
+        if (has := column.feature is None or column.feature in features) or column.without
+    ]
+
+
+def _items(name: str, json: str, type: str, without: str | None, width: int = 78) -> Column:
+    typed = {name: f"({json})::{type}"}
+    return Column(name, "count", sql.count(name), json, None, "", typed, name, without, width)
+
+
+_LINKS = f"list_transform({sql.items('alternates')}, lambda part: {{'hreflang': part[1], 'href': part[2]}})"
+_DATES = {"lastmod": "lastmod", "lastmod_date": "day", "lastmod_utc": "instant::TIMESTAMPTZ"}
+_STATUS = f"coalesce(status, '{NOT_CHECKED}')"
+STATUS_CODE = "TRY_CAST(status AS INTEGER)"
+
+LOC = Column("loc", "address", width=400)
+LASTMOD = Column("lastmod", "date", order="instant", typed=_DATES, width=205)
+SITEMAP = Column("sitemap", "files", feature="sitemap", width=175)
+PAGE_COLUMNS = [
+    LOC,
+    LASTMOD,
+    Column("changefreq", width=145),
+    Column("priority", "number", number=sql.priority("priority"), width=78),
+    _items("images", f"list_transform({sql.items('images')}, lambda part: part[1])", "TEXT[]", "[]"),
+    _items("alternates", _LINKS, "STRUCT(hreflang TEXT, href TEXT)[]", "[]", width=96),
+    _items("videos", "coalesce(videos, '[]')::JSON", "JSON", None),
+    Column("news", text=None, json="news::JSON", feature="news"),
+    SITEMAP,
+    Column("sitemaps", "files", text=None, feature="merged sitemaps"),
+    Column("times_listed", "count", feature="merged", width=105, beside_address=True),
+    Column(
+        "status",
+        "status",
+        _STATUS,
+        json=f"coalesce(to_json({STATUS_CODE}), to_json({_STATUS}))",
+        number=STATUS_CODE,
+        order="status",
+        typed={"status": _STATUS},
+        feature="status",
+        width=110,
+        beside_address=True,
+    ),
+    Column("redirect", "address", feature="status", width=150, beside_address=True),
+    Column("noindex", "flag", feature="status", width=80, beside_address=True),
+    Column("canonical", "address", feature="status", width=150, beside_address=True),
+]
+FINDING_COLUMNS = [
+    Column("rule", "word"),
+    Column("severity", "word"),
+    Column("sitemap", "files"),
+    Column("line", "count"),
+    Column("loc", "address"),
+    Column("message"),
+]
+
+
+@dataclass(frozen=True)
+class Items:
+    """Another shape of export: one row for each of a page's images, say."""
+
+    rows: str  # a relation over the pages, which stand at {}
+    columns: list[Column]
+    address: Column  # what a text list holds
+
+
+def _each(listed: str, columns: list[Column], address: Column) -> Items:
+    return Items(
+        f"(SELECT loc, sitemap, unnest({listed}) AS item FROM {{}})", [LOC, *columns, SITEMAP], address
+    )
+
+
+_IMAGE, _HREF = Column("image", "address", "item[1]"), Column("href", "address", "item[2]")
+_IMAGE_DETAIL = "nullif(item[list_filter(range(2, len(item), 2), lambda n: item[n] = '{}')[1] + 1], '')"
+_VIDEO_DETAILS = (
+    *("title", "description", "thumbnail_loc", "content_loc", "player_loc", "duration", "publication_date"),
+    *("expiration_date", "rating", "view_count", "family_friendly", "live", "uploader", "tag"),
+)
+PAGE_ITEMS = {
+    "images": _each(
+        sql.items("images"),
+        [_IMAGE]
+        + [Column(n, text=_IMAGE_DETAIL.format(n)) for n in ("title", "caption", "geo_location", "license")],
+        _IMAGE,
+    ),
+    "alternates": _each(sql.items("alternates"), [Column("hreflang", text="item[1]"), _HREF], _HREF),
+    "videos": _each(
+        "json_extract(videos, '$[*]')",
+        [
+            Column(n, text=f"(item ->> '{n}')", json=f"(item -> '{n}')", typed={n: f"item ->> '{n}'"})
+            for n in _VIDEO_DETAILS
+        ],
+        Column("video", text="coalesce(item ->> 'content_loc', item ->> 'player_loc', '')"),
+    ),
+}

@@ -1,0 +1,186 @@
+"""Each filter, once. Options, keyword arguments, request fields and the reader's chips derive from these."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from typing import TYPE_CHECKING, Any, Literal, get_args
+
+from ..base.dates import read_date
+from ..base.errors import UsageError
+from ..base.messages import Message, clipped
+from ..base.terms import Change, StatusFilter
+from . import sql
+from .columns import STATUS_CODE
+from .sql import bind
+
+if TYPE_CHECKING:
+    from .tables import Table
+
+
+@dataclass(frozen=True)
+class Filter:
+    name: str  # the library's keyword and, with hyphens, the option
+    help: str
+    needs: str  # the field that a table must have
+    condition: Callable[[Any, "Table"], str]  # SQL for one value
+    metavar: str | None = None
+    type: Any = str  # of a value on the native port
+    read: Callable[[Any], Any] = str  # checks a value, and gives None for one that filters nothing
+    repeated: Literal["AND", "OR"] | None = None
+    choices: tuple[str, ...] = ()
+    label: str | None = None  # in a report, if its name would not do
+    alias: str | None = None  # its name on the native port, if that is another
+
+
+def _containing(column: str, text: str) -> str:
+    """Literal and caseless. Each character also matches its percent-encoded forms."""
+    encoded = f"regexp_matches({column}, {bind('(?i)' + ''.join(map(_any_spelling, text)))})"
+    if text.isascii():
+        encoded = f"CASE WHEN contains({column}, '%') THEN {encoded} ELSE false END"
+    return f"(contains(lower({column}), lower({bind(text)})) OR {encoded})"
+
+
+def _any_spelling(character: str) -> str:
+    cases = {character, character.lower(), character.upper(), character.upper().lower()}
+    cases |= {"ς"} if "σ" in cases else set()
+    encoded = sorted(case.encode(errors="replace") for case in cases if len(case) == 1)
+    forms = [f"\\x{{{ord(encoded[0].decode()):x}}}", *(f"%{case.hex('%')}" for case in encoded)]
+    return f"(?:{'|'.join(forms)})"
+
+
+def _day(value: str | date) -> date:
+    if isinstance(value, date):
+        return date(value.year, value.month, value.day)
+    if read := read_date(value):
+        return read[0]
+    ambiguous = re.match(r"\s*\d\d?[-/]\d\d?[-/]", value)
+    raise UsageError(Message("store.ambiguous-day" if ambiguous else "store.no-day", text=clipped(value)))
+
+
+_ELSEWHERE = "coalesce(canonical <> loc, false)"
+_FINE = f"coalesce({STATUS_CODE} BETWEEN 200 AND 299 AND NOT noindex AND NOT {_ELSEWHERE}, false)"
+_STATUSES: dict[StatusFilter, str] = {
+    "checked": "status IS NOT NULL",
+    "unchecked": "status IS NULL",
+    "ok": _FINE,
+    "problem": f"status IS NOT NULL AND NOT {_FINE}",
+    "redirect": f"{STATUS_CODE} BETWEEN 300 AND 399",
+    "error": f"status IS NOT NULL AND coalesce({STATUS_CODE}, 999) >= 400",
+    "noindex": "noindex",
+    "canonical": _ELSEWHERE,
+}
+_FILTERS = [
+    Filter(
+        "contains",
+        "Keep addresses that contain this, in any case.",
+        "loc",
+        lambda text, _: _containing("loc", text),
+        metavar="TEXT",
+        read=lambda text: text or None,
+        repeated="AND",
+        label="address contains",
+    ),
+    *(
+        Filter(
+            f"modified_{alias}",
+            f"Keep rows dated on or {side} this day.",
+            "day",
+            lambda day, _, sign=sign: f"day {sign} {bind(day)}::DATE",  # type: ignore[misc]
+            metavar="DATE",
+            type=date,
+            read=_day,
+            alias=alias,
+        )
+        for alias, side, sign in (("since", "after", ">="), ("until", "before", "<="))
+    ),
+    Filter(
+        "section",
+        "Keep a section, like example.com/blog.",
+        "loc",
+        lambda section, _: f"starts_with({sql.PATH} || '/', {bind(section + '/')})",
+        metavar="HOST/PATH",
+        read=lambda section: re.sub(r"^[\w+.-]+://", "", section).rstrip("/"),
+        repeated="OR",
+    ),
+    Filter(
+        "rule",
+        "Keep rows that have a finding of this rule.",
+        "rule",
+        lambda rule, table: table.has_finding(rule),
+        metavar="ID",
+        label="has the finding",
+        repeated="OR",
+    ),
+    Filter(
+        "status",
+        "Keep rows with this result.",
+        "status",
+        lambda status, _: _STATUSES[status],
+        choices=tuple(_STATUSES),
+        repeated="OR",
+    ),
+    Filter(
+        "change",
+        "Keep rows of this kind.",
+        "change",
+        lambda change, _: f"change = {bind(change)}",
+        choices=get_args(Change),
+        repeated="OR",
+    ),
+    Filter(
+        "unique",
+        "Merge duplicates, naming every file and the count.",
+        "listings",
+        lambda *_: "true",  # the table merges them
+        type=bool,
+        read=lambda wanted: bool(wanted) or None,
+    ),
+]
+FILTERS = {each.name: each for each in _FILTERS}
+
+
+@dataclass(frozen=True)
+class Query:
+    """What the user asks of a table."""
+
+    filters: dict[str, list[Any]] = field(default_factory=dict)  # the values of those in use
+    sort: str | None = None
+    descending: bool = False
+
+    @classmethod
+    def of(cls, keywords: Mapping[str, Any]) -> "Query":
+        """From the library's keyword arguments: the filters, and `sort` as COLUMN or COLUMN:desc."""
+        if unknown := keywords.keys() - {*FILTERS, "sort"}:
+            raise TypeError(f"There is no filter {unknown.pop()!r}.")
+        found = {name: _values(each, keywords.get(name)) for name, each in FILTERS.items()}
+        sort = re.fullmatch(r"(?is)(.*?)(?::(desc|asc|))?", keywords.get("sort") or "")
+        column, direction = sort.groups("") if sort else ("", "")
+        used = {name: values for name, values in found.items() if values}
+        return cls(used, column or None, direction.lower() == "desc")
+
+    def described(self) -> str:
+        labels = (FILTERS[name].label or name.replace("_", " ") for name in self.filters)
+        values = (", ".join(map(str, each)) for each in self.filters.values())
+        return "; ".join(
+            f"{label}: {text}" for label, text in zip(labels, values, strict=True) if label != "unique"
+        )
+
+    def needs(self) -> set[str]:
+        return {FILTERS[name].needs for name in self.filters}
+
+    def condition(self, table: "Table", keep: Callable[[Filter], bool] = bool) -> str:
+        used = ((FILTERS[name], values) for name, values in self.filters.items() if keep(FILTERS[name]))
+        conditions = (
+            f" {each.repeated} ".join(f"({each.condition(value, table)})" for value in values)
+            for each, values in used
+        )
+        return " AND ".join(f"({condition})" for condition in conditions) or "true"
+
+
+def _values(each: Filter, given: Any) -> list[Any]:
+    several = each.repeated and isinstance(given, list | tuple | set | frozenset)
+    values = [each.read(value) for value in (given if several else [given]) if value is not None]
+    if each.choices and not set(values) <= set(each.choices):
+        raise UsageError(Message("store.no-choice", filter=each.name, choices=", ".join(each.choices)))
+    return [value for value in values if value is not None]

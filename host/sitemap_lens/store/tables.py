@@ -1,0 +1,172 @@
+"""What a view can show: the pages of a load, or a result that was worked out from them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from ..base.cancel import Cancel
+from ..base.errors import UsageError
+from ..base.messages import Message, clipped
+from ..base.results import Side
+from .columns import LASTMOD, LOC, PAGE_COLUMNS, PAGE_ITEMS, Column, Items, present
+from .database import Database
+from .filters import FILTERS, Query
+from .parts import Part, batches, ingest, spooled, stored
+from .repeats import merged, repeats
+from .sql import bind
+from .statuses import Statuses
+
+PAGE_FIELDS = frozenset({"loc", "day", "sitemap", "alternates", "rule", "status", "listings"})
+
+
+@dataclass(frozen=True)
+class Selection:
+    """What follows SELECT's list to give some rows in order, and whether it reads the database's tables."""
+
+    text: str
+    tables: bool = True
+
+
+@dataclass(frozen=True)
+class Basis:
+    """What a table was made from, and so what it can prove."""
+
+    sides: dict[str, Side]  # by their role, such as "old"; a lone sitemap has none
+    revision: int | None = None  # of the open sitemap's files, if it is a side
+    facts: list[tuple[str, str]] = field(default_factory=list)  # how it was made, for a reader of a report
+    limits: list[str] = field(default_factory=list)  # what it does not prove
+    caveats: list[str] = field(default_factory=list)  # what it lacks, beyond the gaps of its sides
+
+
+class Table:
+    """Its rows have an `id`, a `part`, a `position` to order by, and what its filters and columns read."""
+
+    kind: str
+    database: Database
+    parts: Sequence[Part]
+    columns: list[Column]
+    fields: frozenset[str]  # which filters apply
+    features: set[str]
+    address: Column  # what a text list holds
+    items: Mapping[str, Items]
+
+    def prepare(self, parts: Sequence[Part], cancel: Cancel) -> None:
+        """Makes `rows` ready to be read."""
+
+    def rows(self, parts: Sequence[Part]) -> str:
+        raise NotImplementedError
+
+    def has_finding(self, rule: str) -> str:
+        return f"rule = {bind(rule)}"
+
+    def sort_keys(self) -> list[Column]:
+        return self.columns
+
+    def order(self, query: Query) -> str:
+        """Raises `UsageError` for a query that this table cannot answer: no filter is ever ignored."""
+        if misfit := next((name for name in query.filters if FILTERS[name].needs not in self.fields), None):
+            raise UsageError(Message("store.filter-misfit", filter=misfit))
+        if query.sort is None:
+            return "position"
+        column = sort_column(query.sort, self.sort_keys())
+        return f"{column.order} {'DESC' if query.descending else 'ASC'} NULLS LAST, position"
+
+    def in_order(self, query: Query, cancel: Cancel) -> Iterator[Selection]:
+        """The rows that an unsorted query shows, a few parts at a time."""
+        for batch in batches(self.parts):
+            self.prepare(batch, cancel)
+            yield Selection(f"FROM {self.rows(batch)} WHERE {query.condition(self)} ORDER BY position")
+
+
+def sort_column(name: str, columns: Sequence[Column]) -> Column:
+    known = {column.name.lower(): column for column in columns if column.order}
+    if column := known.get(name.lower()) or (name.lower() == "url" and known.get("loc")):
+        return column
+    names = ", ".join(column.name for column in known.values())
+    raise UsageError(Message("store.no-column", name=clipped(name), columns=names))
+
+
+class PageTable(Table):
+    """The pages of some files or, as a `listing`, the entries of an index."""
+
+    fields, address, items = PAGE_FIELDS, LOC, PAGE_ITEMS
+
+    def __init__(
+        self,
+        database: Database,
+        parts: Sequence[Part],
+        listing: bool,
+        from_children: bool,
+        merge: bool,
+        findings: str | None,
+        statuses: Statuses | None,
+    ) -> None:
+        self.kind, self.database = "listing" if listing else "pages", database
+        self.parts = [part for part in parts if part.rows]
+        self.features = {feature for part in parts for feature in part.features}
+        names_files = not listing and (from_children or "listed_in" in self.features)
+        self._statuses = statuses or Statuses(database)
+        has = {"sitemap": names_files, "merged": merge, "merged sitemaps": merge and names_files}
+        self.features |= {name for name, on in {**has, "status": self._statuses.table}.items() if on}
+        self.columns = [LOC, LASTMOD] if listing else present(PAGE_COLUMNS, self.features)
+        self._findings = findings
+        self._repeats: str | None = None
+
+    def prepare(self, parts: Sequence[Part], cancel: Cancel) -> None:
+        merge = "merged" in self.features
+        ingest(self.database, self.parts if merge else parts, cancel)
+        if merge and not self._repeats:
+            self._repeats = repeats(self.database, self.parts, cancel)
+
+    def rows(self, parts: Sequence[Part]) -> str:
+        rows = merged(stored(parts), self._repeats) if self._repeats else stored(parts)
+        return self._statuses.joined(rows)
+
+    def has_finding(self, rule: str) -> str:
+        found = f"SELECT id FROM {self._findings} WHERE rule = {bind(rule)}"
+        if self._repeats:
+            # A merged row has the findings of all its listings.
+            found = f"SELECT coalesce(first_id, id) FROM ({found}) LEFT JOIN {self._repeats} USING (id)"
+        return f"id IN ({found})"
+
+    def sort_keys(self) -> list[Column]:
+        return [column for column in PAGE_COLUMNS if column.feature != "merged" or "merged" in self.features]
+
+    def in_order(self, query: Query, cancel: Cancel) -> Iterator[Selection]:
+        """Rows that still wait as text are read from there, which saves storing them."""
+        if query.needs() - {"loc"} or "status" in self.features or not all(p.spool for p in self.parts):
+            yield from super().in_order(query, cancel)
+            return
+        for batch in batches(self.parts):
+            yield Selection(f"FROM {spooled(batch)} WHERE {query.condition(self)}", tables=False)
+
+
+class ResultTable(Table):
+    """A comparison, say. It filters, sorts, shows in the reader and exports like pages."""
+
+    def __init__(
+        self,
+        kind: str,
+        database: Database,
+        rows: str,
+        columns: list[Column],
+        basis: Basis,
+        cancel: Cancel,
+        *,
+        fields: frozenset[str] = frozenset({"loc"}),
+        address: Column = LOC,
+        items: Mapping[str, Items] | None = None,
+        more_keys: Sequence[Column] = (),
+        count: int | None = None,
+    ) -> None:
+        """`rows` is a relation with a unique `id` and a `position`. `more_keys` sort but are not shown."""
+        self.kind, self.database, self.columns, self.basis = kind, database, columns, basis
+        self.fields, self.address, self.items, self.features = fields, address, items or {}, set(items or ())
+        self._rows, self._more_keys = rows, more_keys
+        count = database.query(f"SELECT count(*) FROM {rows}", cancel)[0][0] if count is None else count
+        self.parts = [Part("", count, (), None, 0)]
+
+    def rows(self, parts: Sequence[Part]) -> str:
+        return f"(SELECT *, {self.parts[0].number} AS part FROM {self._rows})"
+
+    def sort_keys(self) -> list[Column]:
+        return [*self._more_keys, *self.columns]
