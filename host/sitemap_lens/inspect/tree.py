@@ -1,58 +1,41 @@
 """XPath and conversion, each run in a process of its own so that it can be cancelled."""
 
-import json
-import subprocess
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 from ..base.cancel import Cancel
-from ..base.errors import SitemapError, UsageError
+from ..base.errors import SitemapError
 from ..base.files import chunks_of
-from ..base.results import Match, Matches
+from ..base.messages import Message, joined
+from ..base.results import Matches
 from ..base.workspace import Workspace
 from ..loading.files import File
+from ..loading.workers import Result, Worker, WorkerLost, can_start
+from .worker import find, write_json
 
-# The worker finds the package where this process did, and nowhere else.
-_START = "import sys; sys.path[:] = sys.argv[1:]; from sitemap_lens.inspect.worker import main; main()"
 
-
-@contextmanager
-def _work(file: File, expression: str | None, workspace: Workspace, cancel: Cancel) -> Iterator[Path]:
+def _on_tree(file: File, job: Callable[[Path, Any], Result], argument: object, cancel: Cancel) -> Result:
     if file.body is None or file.hidden:
-        raise SitemapError(f"{file.url} was not read, so it has no XML tree. {file.reason or ''}")
-    output = workspace.new_path("json")
-    job = {"body": str(file.body), "output": str(output), "expression": expression}
-    command = [sys.executable, "-I", "-c", _START, *filter(None, sys.path)]
-    pipe = subprocess.PIPE
+        raise SitemapError(joined(Message("loading.no-tree", url=file.url), file.reason))
+    if not can_start():
+        return job(file.body, argument)
     try:
-        with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as worker:
-            assert worker.stdin and worker.stdout
-            try:
-                with cancel.calling(worker.kill):
-                    worker.stdin.write(json.dumps(job).encode() + b"\n")
-                    worker.stdin.flush()
-                    reply = worker.stdout.read()
-            finally:
-                worker.kill()
-        cancel.check()
-        outcome = json.loads(
-            reply or b'{"error": "The XML tree could not be built; memory may have run out."}'
-        )
-        if outcome:
-            raise (UsageError if outcome.get("usage") else SitemapError)(outcome["error"])
-        yield output
-    finally:
-        output.unlink(missing_ok=True)
+        with closing(Worker()) as worker:
+            return worker.call(cancel, job, file.body, argument)
+    except (WorkerLost, MemoryError) as error:
+        raise SitemapError(Message("loading.tree-failed")) from error
 
 
 def xpath(file: File, expression: str, workspace: Workspace, cancel: Cancel) -> Matches:
-    with _work(file, expression, workspace, cancel) as output:
-        found, hint, suggestion = json.loads(output.read_bytes())
-    return Matches([Match(line, text) for line, text in found], hint, suggestion)
+    return _on_tree(file, find, expression, cancel)
 
 
 def convert(file: File, workspace: Workspace, cancel: Cancel) -> Iterator[bytes]:
-    with _work(file, None, workspace, cancel) as output:
+    output = workspace.new_path("json")
+    try:
+        _on_tree(file, write_json, output, cancel)
         yield from chunks_of(output)
+    finally:
+        output.unlink(missing_ok=True)
