@@ -11,7 +11,7 @@ from typing import Any
 
 from ..base.errors import UsageError
 from ..base.extension import extension_id
-from ..base.messages import excerpt
+from ..base.messages import clipped
 from ..native import NAME
 from .places import Place
 
@@ -23,7 +23,7 @@ def _registry() -> Any:
 def origin_of(identifier: str | None) -> str:
     if identifier is not None and not re.fullmatch("[a-p]{32}", identifier):
         raise UsageError(
-            f"{excerpt(identifier)} is not an extension id: 32 letters, as on chrome://extensions."
+            f"“{clipped(identifier)}” is not an extension id: 32 letters, as on chrome://extensions."
         )
     return f"chrome-extension://{identifier or extension_id()}/"
 
