@@ -58,7 +58,7 @@ def check(data: bytes) -> None:
     if parsed.rows and not parsed.row_lines:
         places = [(row, "loc") for row in range(parsed.rows)]
         assert len(list(locate(text_of(data), parsed.piece_rows, places))) == parsed.rows
-    with mock.patch.multiple(pieces, read_flat=lambda *_: None, read_usual=lambda *_: None):
+    with mock.patch.multiple(pieces, read_by_pattern=lambda *_: None, read_by_xslt=lambda *_: None):
         general = _read(data)
     assert general is not None and general[0] == rows
 

@@ -1,11 +1,14 @@
-"""Finds where a sitemap starts, or says what the file is instead."""
+"""Finds where a sitemap starts, or says what the file is instead.
+
+The root is searched for, not expected first: servers print warnings and whole HTML pages before it.
+"""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..base.errors import Unreadable
-from ..base.messages import excerpt
+from ..base.messages import Message, clipped
 
 _PREFIX = rb"(?:(?P<prefix>[A-Za-z_][\w.-]{0,40}):)?"
 _OPAQUE = rb"<(?P<opaque>script|style|textarea)[\s>]|"
@@ -26,17 +29,18 @@ _HTML = re.compile(
     rb"<(?:!doctype\s+html|(?:html|head|body|title|meta|h1|div|script|br|center|p|pre|a|b)[\s>/])", re.I
 )
 _TITLE = re.compile(rb"<(?:title|h1)[^<>]{0,200}>([^<]{1,200})", re.I)
+# First bytes: the message, and the format that it names.
 _SIGNATURES = {
-    b"PK\x03\x04": "a ZIP archive or an Office file. Unzip it, or save the addresses as text",
-    b"\xd0\xcf\x11\xe0": "an old or encrypted Office file. Save it as .xlsx or CSV, with no password",
-    b"%PDF": "a PDF document",
-    b"\x89PNG": "a PNG image",
-    b"\xff\xd8\xff": "a JPEG image",
-    b"GIF8": "a GIF image",
-    b"BZh": "a bzip2 archive. Sitemaps are compressed with gzip",
-    b"\xfd7zXZ": "an xz archive. Sitemaps are compressed with gzip",
-    b"\x28\xb5\x2f\xfd": "a Zstandard archive. Sitemaps are compressed with gzip",
-    b"{\\rtf": "a word processor's RTF document. Save it as plain text",
+    b"PK\x03\x04": ("zip", ""),
+    b"\xd0\xcf\x11\xe0": ("old-office", ""),
+    b"%PDF": ("pdf", ""),
+    b"\x89PNG": ("image", "PNG"),
+    b"\xff\xd8\xff": ("image", "JPEG"),
+    b"GIF8": ("image", "GIF"),
+    b"BZh": ("archive", "bzip2"),
+    b"\xfd7zXZ": ("xz", ""),
+    b"\x28\xb5\x2f\xfd": ("archive", "Zstandard"),
+    b"{\\rtf": ("rtf", ""),
 }
 
 
@@ -48,9 +52,9 @@ class Root(NamedTuple):
 
 
 def refuse_binary(data: bytes) -> None:
-    for signature, what in _SIGNATURES.items():
+    for signature, (code, name) in _SIGNATURES.items():
         if data.startswith(signature):
-            raise Unreadable("not-sitemap", f"This is not a sitemap but {what}.")
+            raise Unreadable("not-sitemap", Message(f"parse.xml.{code}", format=name))
 
 
 def _outside_scripts(pattern: re.Pattern[bytes], text: bytes) -> Iterator[re.Match[bytes]]:
@@ -99,36 +103,29 @@ def other_markup(original: bytes, flattened: bytes) -> Unreadable | None:
         return html_page(original)
     if first:
         said = re.sub(rb"<[^<>]*>?", b" ", flattened[:2048]).decode(errors="replace").strip()
-        return Unreadable(
-            "not-sitemap",
-            f"This is XML, but not a sitemap: its root element is <{first[1].decode()}>."
-            + (f" It says {excerpt(said, 100)}." if said else ""),
-        )
+        code = "parse.xml.other-xml-says" if said else "parse.xml.other-xml"
+        return Unreadable("not-sitemap", Message(code, tag=first[1].decode(), text=clipped(said, 100)))
     return html_page(original) if re.search(rb"<(?:html|body)[\s>]", original[:65536], re.I) else None
 
 
 def html_page(text: bytes) -> Unreadable:
-    title = _TITLE.search(text, 0, 65536)
-    titled = f" titled {excerpt(title[1].decode(errors='replace'))}" if title else ""
-    return Unreadable(
-        "html",
-        f"This is an HTML page{titled}, not a sitemap. "
-        "The address may be wrong, or the site may show an error or login page in its place.",
-    )
+    found = _TITLE.search(text, 0, 65536)
+    title = clipped(found[1].decode(errors="replace")) if found else ""
+    return Unreadable("html", Message("parse.xml.titled-html" if found else "parse.xml.html", title=title))
 
 
 def no_addresses(text: bytes) -> Unreadable:
     start = text.lstrip()[:400]
     if not start:
-        return Unreadable("empty", "It is empty. Check the program that generates the sitemap.")
+        return Unreadable("empty", Message("parse.xml.empty"))
     if start.startswith((b"<?xml", b"<!--", b"<u", b"<s")) or b"<?xml".startswith(start):
-        return Unreadable("empty", "It ends before its first element, so it is empty or was cut short.")
-    quoted = excerpt(start.decode(errors="replace"))
+        return Unreadable("empty", Message("parse.xml.ends-early"))
+    quoted = clipped(start.decode(errors="replace"))
     if start[:1] in b"{[":
-        return Unreadable("not-sitemap", f"This is JSON, not a sitemap. It starts {quoted}.")
+        return Unreadable("not-sitemap", Message("parse.xml.json", text=quoted))
     if b"&lt;urlset" in text or b"&lt;sitemapindex" in text:
-        return Unreadable("not-sitemap", "Its tags are escaped (“&lt;” for “<”), so it is not a sitemap.")
-    return Unreadable("not-sitemap", f"This is not a sitemap: no line is an address. It starts {quoted}.")
+        return Unreadable("not-sitemap", Message("parse.xml.escaped"))
+    return Unreadable("not-sitemap", Message("parse.xml.no-addresses", text=quoted))
 
 
 def is_binary(text: bytes) -> bool:

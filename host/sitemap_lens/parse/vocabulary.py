@@ -64,6 +64,6 @@ def is_sitemap_namespace(uri: str) -> bool:
     return uri.rstrip("/").endswith(("/sitemap/0.9", "/sitemap/0.84"))
 
 
-def is_own(namespace: str, entry_namespace: str) -> bool:
+def in_protocol(namespace: str, entry_namespace: str) -> bool:
     """Whether a tag belongs to the protocol, and not to an extension."""
     return not namespace or namespace == entry_namespace or is_sitemap_namespace(namespace)

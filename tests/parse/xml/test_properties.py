@@ -91,9 +91,9 @@ def test_the_fast_and_the_repairing_paths_agree(site, space, cdata):
     fastest = read(data)
     with mock.patch.object(pieces, "PIECE_BYTES", 40):
         assert read(data).rows == fastest.rows
-    with mock.patch.object(pieces, "read_flat", lambda piece, prefixes: None):
+    with mock.patch.object(pieces, "read_by_pattern", lambda piece, prefixes: None):
         assert read(data).rows == fastest.rows
-        with mock.patch.object(pieces, "read_usual", lambda piece, root: None):
+        with mock.patch.object(pieces, "read_by_xslt", lambda piece, root: None):
             assert read(data).rows == fastest.rows
     repaired = read(data.replace(b"</url>", b""))
     assert (repaired.rows, repaired.state) == (fastest.rows, "repaired")
@@ -138,8 +138,8 @@ def test_images_and_alternates_read_alike_on_every_path(pages, space):
     data = urlset(*entries)
     fastest = read(data)
     with (
-        mock.patch.object(pieces, "read_flat", lambda *_: None),
-        mock.patch.object(pieces, "read_usual", lambda *_: None),
+        mock.patch.object(pieces, "read_by_pattern", lambda *_: None),
+        mock.patch.object(pieces, "read_by_xslt", lambda *_: None),
     ):
         general = read(data)
     assert (fastest.rows, fastest.state, fastest.parsed.features) == (

@@ -1,8 +1,13 @@
-"""Repairs that need no knowledge of tags: bare ampersands, HTML entities, control characters."""
+"""Repairs that need no knowledge of tags: bare ampersands, HTML entities, control characters.
+
+They are the commonest damage and cost only a substitution, so they are tried before the repair of tags.
+"""
 
 import re
 
-from ..notes import Notes, Tally
+from ...base.messages import Message
+from ..notes import Notes
+from .counting import RunningCount
 
 FORBIDDEN = re.compile(rb"(?:[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf])++")
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
@@ -16,16 +21,16 @@ _AMPERSAND = re.compile(
 def mend_characters(piece: bytes, notes: Notes) -> bytes:
     """The rows of the notes count `</url>` tags; the caller knows whether those are rows."""
     if len(piece.translate(None, _CONTROLS)) != len(piece) or b"\xef\xbf" in piece:
-        lines, rows = Tally(piece), Tally(piece, b"</url>", 0)
+        lines, rows = RunningCount(piece), RunningCount(piece, b"</url>", 0)
 
         def remove(found: re.Match[bytes]) -> bytes:
-            message = f"Removed the control character U+{ord(found[0].decode()[0]):04X}."
+            message = Message("parse.repair.control", character=f"U+{ord(found[0].decode()[0]):04X}")
             notes.add(lines.at(found.start()), "syntax", message, rows.at(found.start()))
             return b""
 
         piece = FORBIDDEN.sub(remove, piece)
     if b"&" in piece:
-        lines, rows = Tally(piece), Tally(piece, b"</url>", 0)
+        lines, rows = RunningCount(piece), RunningCount(piece, b"</url>", 0)
 
         def replace(found: re.Match[bytes]) -> bytes:
             text, message = _reference(found)
@@ -43,7 +48,7 @@ def _reference(found: re.Match[bytes]) -> tuple[bytes, str | None]:
         from html.entities import html5
 
         if characters := html5.get(written[1:]):
-            return _numbered(characters), f"Decoded “{written}”, which HTML knows and XML does not."
+            return _numbered(characters), Message("parse.repair.html-entity", text=written)
     elif found["numbers"]:
         numbers = [int(n[1:], 16) if n[0] in "xX" else int(n) for n in written[2:-1].split(";&#")]
         if max(numbers) <= 0x10FFFF:
@@ -53,9 +58,9 @@ def _reference(found: re.Match[bytes]) -> tuple[bytes, str | None]:
             allowed = FORBIDDEN.sub(b"", joined.encode()).decode()
             if allowed == halves and "X" not in written:
                 return found[0], None
-            verb = "Decoded" if allowed else "Removed"
-            return _numbered(allowed), f"{verb} “{written}”, which XML does not allow."
-    return found[0].replace(b"&", b"&amp;"), "Read a bare “&” as itself; XML needs “&amp;”."
+            code = "parse.repair.decoded-reference" if allowed else "parse.repair.removed-reference"
+            return _numbered(allowed), Message(code, text=written)
+    return found[0].replace(b"&", b"&amp;"), Message("parse.repair.ampersand")
 
 
 def _numbered(characters: str) -> bytes:

@@ -1,7 +1,9 @@
 """Repairs missing, doubled and unfinished tags, by what may stand where in a sitemap or feed.
 
-A piece goes in, and well-formed entries on the same lines come out. Container tags such as `urlset`
-span many pieces, so they are tracked in `Outline` and left out of the output.
+A piece goes in, and well-formed entries on the same lines come out. Tags are taken in order against a
+stack of open elements, as a browser reads HTML: a tag that cannot stand in the open element closes it,
+unless its end tag is just ahead. So damage never spreads past the next entry. Container tags such as
+`urlset` span many pieces, so they are tracked in `Outline` and left out of the output.
 """
 
 import re
@@ -10,19 +12,19 @@ from dataclasses import dataclass, field
 
 from ...base.errors import Unreadable
 from ...base.limits import MAX_ELEMENT_DEPTH
-from ...base.messages import excerpt
+from ...base.messages import Message, clipped
 from ..notes import Code, Notes
 from ..vocabulary import SITEMAP, Role
 from .tags import Tag, TagReader
 
 _BLANK = re.compile(r"(<!--\n*+-->)")
-_LEAVES = (Role.FIELD, Role.VALUE)
+_TEXT_ROLES = (Role.FIELD, Role.VALUE)
 # A bounded look ahead keeps the time linear.
 _LOOK_AHEAD = 100
 
 
 def too_deep() -> Unreadable:
-    return Unreadable("limit", f"Its elements are nested more than {MAX_ELEMENT_DEPTH} deep, the limit.")
+    return Unreadable("limit", Message("parse.repair.too-deep", depth=MAX_ELEMENT_DEPTH))
 
 
 @dataclass
@@ -37,7 +39,7 @@ class Outline:
 
 
 @dataclass(slots=True)
-class _Open:
+class _OpenElement:
     name: str
     key: str
     role: Role
@@ -52,7 +54,7 @@ class PieceRepair:
         self._text, self._reader, self._outline, self._notes = text, reader, outline, notes
         self._tags = reader.scan(text)
         self._out: list[str] = []
-        self._stack: list[_Open] = []
+        self._stack: list[_OpenElement] = []
         self._at = 0  # the tag in hand
         self._pending = ""  # text since the last tag that was written
         self._position, self._line = 0, 1
@@ -84,7 +86,7 @@ class PieceRepair:
         self._position = position
         self._notes.add(self._line, code, message, self._entries - 1 if self._entry() else None)
 
-    def _entry(self) -> _Open | None:
+    def _entry(self) -> _OpenElement | None:
         return next((element for element in self._stack if element.role is Role.ENTRY), None)
 
     def _closes_ahead(self, key: str, *barriers: Role) -> bool:
@@ -98,7 +100,7 @@ class PieceRepair:
     def _is_text(self, tag: Tag) -> bool:
         """Whether this is a part of a value that only looks like a tag, as in `/products/<id>`."""
         top = self._stack[-1] if self._stack else None
-        if not top or top.role not in _LEAVES or tag.key == top.key:
+        if not top or top.role not in _TEXT_ROLES or tag.key == top.key:
             return False
         if tag.role in (Role.CONTAINER, Role.ENTRY) or not self._closes_ahead(top.key, Role.FIELD):
             return False
@@ -106,9 +108,10 @@ class PieceRepair:
 
     def _take(self, tag: Tag) -> None:
         if not tag.finished:
-            self._note(tag.start, f"Finished the tag <{'/' * tag.closing}{tag.name}, which has no “>”.")
+            self._note(tag.start, Message("parse.repair.unfinished-tag", tag=tag.written))
         elif not tag.tidy:
-            self._note(tag.start, f"Read the mistyped tag {excerpt(self._text[tag.start : tag.end])}.")
+            text = clipped(self._text[tag.start : tag.end])
+            self._note(tag.start, Message("parse.repair.mistyped-tag", text=text))
         if tag.role is Role.CONTAINER:
             self._container(tag)
         elif tag.closing:
@@ -132,13 +135,13 @@ class PieceRepair:
             self._out.append("\n" * text.count("\n"))
             return
         if "<" in visible or "]]>" in visible:
-            self._note(start, f"Read a stray “<” or “]]>” as text in {excerpt(visible)}.")
+            self._note(start, Message("parse.repair.stray-bracket", text=clipped(visible)))
         parts[::2] = [part.replace("<", "&lt;").replace(">", "&gt;") for part in parts[::2]]
         self._out.append("".join(parts))
 
     def _outside(self, position: int, text: str) -> None:
         if not self._outline.outside_noted:
-            self._note(position, f"Ignored text after the end of the document: {excerpt(text)}.")
+            self._note(position, Message("parse.repair.text-after", text=clipped(text)))
         self._outline.outside_noted = True
 
     def _keep_lines(self, text: str) -> None:
@@ -154,13 +157,13 @@ class PieceRepair:
             return tag.name, ""
         attributes, sound = self._reader.attributes(tag)
         if not sound:
-            self._note(tag.start, f"Mended the quotes or attributes of <{tag.name}>.")
+            self._note(tag.start, Message("parse.repair.attributes", tag=tag.name))
         name, written, undeclared = self._reader.write(tag, attributes)
         for prefix in undeclared:
-            self._note(tag.start, f"Read the prefix “{prefix}:”, which is never declared.", "prefix")
+            self._note(tag.start, Message("parse.repair.prefix", prefix=prefix), "prefix")
         return name, written
 
-    def _push(self, element: _Open, rest: str = "") -> None:
+    def _push(self, element: _OpenElement, rest: str = "") -> None:
         if len(self._stack) >= MAX_ELEMENT_DEPTH - 2:
             raise too_deep()
         self._entries += element.role is Role.ENTRY
@@ -174,7 +177,7 @@ class PieceRepair:
         self._flush(position)
         self._out.append(f"</{self._stack.pop().name}>")
 
-    def _discard(self, element: _Open) -> None:
+    def _discard(self, element: _OpenElement) -> None:
         dropped = "".join(self._out[element.index :]) + self._pending
         del self._out[element.index :], self._stack[self._stack.index(element) :]
         self._pending = ""
@@ -185,15 +188,15 @@ class PieceRepair:
         while len(self._stack) > depth:
             top = self._stack[-1]
             if top.role is Role.ENTRY and top.index == len(self._out) - 1 and not self._pending.strip():
-                self._note(top.start, f"Ignored a doubled <{top.name}>.")
+                self._note(top.start, Message("parse.repair.doubled", tag=top.name))
                 self._discard(top)
                 continue
             if not self._entry():
                 # An element around many entries may be closed in a later piece.
                 self._outline.wrappers[top.key] += 1
             elif not top.implied:
-                self._note(top.start, f"Added the missing </{top.name}>.")
-            if top.role in _LEAVES:
+                self._note(top.start, Message("parse.repair.no-end-tag", tag=top.name))
+            if top.role in _TEXT_ROLES:
                 self._drop_broken_end_tag(top.name)
             self._pop(position)
 
@@ -209,7 +212,7 @@ class PieceRepair:
     def _container(self, tag: Tag) -> None:
         outline, entry = self._outline, self._entry()
         if entry and not tag.closing and not entry.implied and (tag.attributes or self._stack[-1] != entry):
-            self._note(entry.start, "A document breaks off inside an entry, and another begins.", "cut")
+            self._note(entry.start, Message("parse.repair.second-start"), "cut")
             self._discard(entry)
         self._close_down_to(0, tag.start)
         self._skip(tag)
@@ -221,7 +224,7 @@ class PieceRepair:
             return
         self._start_tag(tag)
         if not outline.containers:
-            self._note(tag.start, f"Read on into a second document, <{tag.name}>.")
+            self._note(tag.start, Message("parse.repair.second-document", tag=tag.name))
         if not tag.empty:
             outline.doubled += bool(outline.containers) and (follows_container or self._at == 0)
             outline.containers.append(tag.name)
@@ -234,17 +237,17 @@ class PieceRepair:
     def _end_container(self, tag: Tag) -> None:
         containers = self._outline.containers
         if not containers:
-            self._note(tag.start, f"Ignored </{tag.name}>, which closes nothing.")
+            self._note(tag.start, Message("parse.repair.closes-nothing", tag=tag.name))
             return
         if tag.name in containers:
             while containers[-1] != tag.name:
-                self._note(tag.start, f"Added the missing </{containers.pop()}>.")
+                self._note(tag.start, Message("parse.repair.no-end-tag", tag=containers.pop()))
         if (name := containers.pop()) != tag.name or not tag.closing:
-            self._note(tag.start, f"Read <{'/' * tag.closing}{tag.name}> as </{name}>.")
+            self._note(tag.start, Message("parse.repair.read-as", written=tag.written, tag=f"/{name}"))
 
     def _start(self, tag: Tag) -> None:
         top = self._stack[-1] if self._stack else None
-        if top and top.role in _LEAVES:
+        if top and top.role in _TEXT_ROLES:
             if top.key == tag.key and self._repeats_leaf(tag, top):
                 return
             if top.key == tag.key or not self._closes_ahead(top.key, Role.FIELD):
@@ -255,23 +258,23 @@ class PieceRepair:
                 self._pending += self._text[tag.start : tag.end]
                 return
             self._flush(tag.start)
-            self._note(tag.start, f"Read a <{tag.name}> that stands outside the document's root.")
+            self._note(tag.start, Message("parse.repair.outside-root", tag=tag.name))
         self._flush(tag.start)
         name, attributes = self._start_tag(tag)
         breaks = "\n" * self._text.count("\n", tag.start, tag.end)
-        self._push(_Open(name, tag.key, role, 0, tag.start), attributes + breaks)
+        self._push(_OpenElement(name, tag.key, role, 0, tag.start), attributes + breaks)
         if tag.empty:
             self._pop(tag.end)
 
-    def _repeats_leaf(self, tag: Tag, top: _Open) -> bool:
+    def _repeats_leaf(self, tag: Tag, top: _OpenElement) -> bool:
         """`<loc><loc>` is a doubled tag, and the second one in `<loc>…<loc>` lacks its slash."""
         following = self._tags[self._at + 1].start if self._at + 1 < len(self._tags) else len(self._text)
         if tag.attributes.strip():
             return False
         if not self._pending.strip():
-            self._note(tag.start, f"Ignored a doubled <{tag.name}>.")
+            self._note(tag.start, Message("parse.repair.doubled", tag=tag.name))
         elif not self._text[tag.end : following].strip():
-            self._note(tag.start, f"Read <{tag.name}> as </{top.name}>.")
+            self._note(tag.start, Message("parse.repair.read-as", written=tag.name, tag=f"/{top.name}"))
             self._pop(tag.start)
         else:
             return False
@@ -282,7 +285,11 @@ class PieceRepair:
         """Close what cannot hold the tag, open the entry that it lacks, and say what it is here."""
         entry = self._entry()
         if tag.role is Role.ENTRY:
-            if entry and self._stack[-1] is not entry and self._closes_ahead(tag.key, *_LEAVES, Role.ITEM):
+            if (
+                entry
+                and self._stack[-1] is not entry
+                and self._closes_ahead(tag.key, *_TEXT_ROLES, Role.ITEM)
+            ):
                 return Role.OTHER
             self._close_down_to(0, tag.start)
         elif tag.role in (Role.FIELD, Role.ITEM):
@@ -315,8 +322,8 @@ class PieceRepair:
         name = self._outline.entry
         self._close_down_to(0, tag.start)
         self._flush(tag.start)
-        self._push(_Open(name, name, Role.ENTRY, 0, tag.start, implied=True))
-        self._note(tag.start, f"Added the missing <{name}>.")
+        self._push(_OpenElement(name, name, Role.ENTRY, 0, tag.start, implied=True))
+        self._note(tag.start, Message("parse.repair.no-start-tag", tag=name))
 
     def _end(self, tag: Tag) -> None:
         stack = self._stack
@@ -327,7 +334,7 @@ class PieceRepair:
         only_text = top and top.index == len(self._out) - 1 and self._pending.strip()
         if depth is None and top and only_text and top.role is not Role.ENTRY:
             if top.role is Role.OTHER and tag.role is Role.FIELD:
-                self._note(top.start, f"Read <{top.name}> as <{tag.key}>.")
+                self._note(top.start, Message("parse.repair.read-as", written=top.name, tag=tag.key))
                 self._out[top.index] = f"<{tag.key}" + "\n" * self._out[top.index].count("\n") + ">"
                 top.name = tag.key
             if top.role is not Role.ITEM:
@@ -337,12 +344,14 @@ class PieceRepair:
             return
         self._close_down_to(depth + 1, tag.start)
         if stack[-1].name != tag.name and not stack[-1].implied:
-            self._note(tag.start, f"Read </{tag.name}> as </{stack[-1].name}>.")
+            self._note(
+                tag.start, Message("parse.repair.read-as", written=tag.written, tag=f"/{stack[-1].name}")
+            )
         self._pop(tag.start)
         self._skip(tag)
 
     def _stray_end(self, tag: Tag) -> None:
-        if tag.role in _LEAVES and self._pending.strip():
+        if tag.role in _TEXT_ROLES and self._pending.strip():
             value, self._pending = self._pending, ""
             # What is left of a start tag that lost its “<” is no part of the value.
             before, remnant, after = value.partition(f"{tag.name}>")
@@ -351,8 +360,8 @@ class PieceRepair:
                 value = after
             if not self._entry():
                 self._imply_entry(tag)
-            self._push(_Open(self._reader.write(tag, {})[0], tag.key, tag.role, 0, tag.start))
-            self._note(tag.start, f"Added the missing <{tag.name}>.")
+            self._push(_OpenElement(self._reader.write(tag, {})[0], tag.key, tag.role, 0, tag.start))
+            self._note(tag.start, Message("parse.repair.no-start-tag", tag=tag.name))
             self._pending = value
             self._pop(tag.start)
         elif self._outline.wrappers[tag.key]:
@@ -361,24 +370,24 @@ class PieceRepair:
             self._pending += self._text[tag.start : tag.end]
             return
         else:
-            self._note(tag.start, f"Ignored </{tag.name}>, which closes nothing.")
+            self._note(tag.start, Message("parse.repair.closes-nothing", tag=tag.name))
         self._skip(tag)
 
     def _finish(self) -> None:
         outline, end = self._outline, len(self._text.rstrip())
         entry = self._entry()
         if entry and (self._stack[-1] is not entry or outline.containers or not entry.implied):
-            self._note(end, "The file ends in the middle of an entry, which was left out.", "cut")
+            self._note(end, Message("parse.repair.cut-in-entry"), "cut")
             self._discard(entry)
         elif outline.containers:
             name = outline.containers[-1]
             closed_one = bool(self._tags) and self._tags[-1].role is Role.CONTAINER and self._tags[-1].closing
             if closed_one and self._tags[-1].name == name and len(outline.containers) <= outline.doubled:
-                self._note(end, f"Ignored a doubled <{name}>.")
+                self._note(end, Message("parse.repair.doubled", tag=name))
             else:
-                self._note(end, f"The file ends without </{name}>, so entries may be missing.", "cut")
+                self._note(end, Message("parse.repair.cut", tag=name), "cut")
             self._keep_lines(self._pending)
             self._pending = ""
         elif unclosed := +outline.wrappers:
-            self._note(end, f"Added the missing </{next(iter(unclosed))}>.")
+            self._note(end, Message("parse.repair.no-end-tag", tag=next(iter(unclosed))))
         self._close_down_to(0, end)

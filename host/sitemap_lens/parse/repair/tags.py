@@ -1,4 +1,7 @@
-"""Reads tags forgivingly, and writes each one back in a form that a strict parser accepts."""
+"""Reads tags forgivingly, and writes each one back in a form that a strict parser accepts.
+
+A tag's role (entry, field, value) comes from its name alone, since damage leaves its place in doubt.
+"""
 
 import re
 from dataclasses import dataclass
@@ -48,6 +51,10 @@ class Tag:
     finished: bool
     tidy: bool
 
+    @property
+    def written(self) -> str:
+        return "/" * self.closing + self.name
+
 
 class TagReader:
     """Holds what one file's tags have in common: their grammar and namespace declarations."""
@@ -55,7 +62,7 @@ class TagReader:
     def __init__(self, grammar: Grammar, root_prefix: str) -> None:
         self.grammar = grammar
         self.namespaces: dict[str, str] = {}
-        self._own_prefixes = {"", root_prefix.lower()}
+        self._core_prefixes = {"", root_prefix.lower()}
 
     def scan(self, text: str) -> list[Tag]:
         tags = []
@@ -85,12 +92,12 @@ class TagReader:
         local = plain(local)
         if local in self.grammar.containers:
             return local, Role.CONTAINER
-        own = prefix.lower() in self._own_prefixes or is_sitemap_namespace(self.namespaces.get(prefix, ""))
-        if own and local in self.grammar.entries:
+        core = prefix.lower() in self._core_prefixes or is_sitemap_namespace(self.namespaces.get(prefix, ""))
+        if core and local in self.grammar.entries:
             return local, Role.ENTRY
-        if own and local in self.grammar.fields:
+        if core and local in self.grammar.fields:
             return local, Role.FIELD
-        key = local if own else f"{prefix.lower()}:{local}"
+        key = local if core else f"{prefix.lower()}:{local}"
         if local in ITEMS:
             return key, Role.ITEM
         return key, Role.VALUE if prefix and local in ITEM_VALUES else Role.OTHER

@@ -14,18 +14,19 @@ from typing import NamedTuple
 from lxml import etree
 
 from ...base.errors import Unreadable
-from ...base.messages import excerpt
-from ..notes import Notes, Tally
+from ...base.messages import Message, clipped
+from ..notes import Notes
 from ..repair.characters import mend_characters
+from ..repair.counting import RunningCount
 from ..repair.structure import Outline, PieceRepair
 from ..repair.tags import TagReader
 from ..rows import Batch
 from ..sniff import Root
 from ..vocabulary import FEED, SITEMAP
-from .entries import Element, Entry, entries, read_any
+from .entries import Element, Entry, entries, read_tree
 from .feeds import feed_entries, read_feed
-from .flat import read_flat
-from .transform import read_usual
+from .flat import read_by_pattern
+from .transform import read_by_xslt
 
 PIECE_BYTES = 128 * 1024
 _MAX_REPAIR_BYTES = 64 * 1024 * 1024
@@ -64,7 +65,7 @@ class Document:
 
     def __init__(self, text: bytes, root: Root, notes: Notes) -> None:
         self.text, self.root = text, root
-        self.lines = Tally(text)
+        self.lines = RunningCount(text)
         self.line = self.lines.at(root.start)
         self.is_feed = root.name not in SITEMAP.containers
         self.entry = _ENTRY_NAMES.get(root.name, "item")
@@ -74,27 +75,27 @@ class Document:
         self._outline = Outline(self.entry)
         self._body = root.start
         if root.missing:
-            notes.add(self.line, "syntax", f"Added the missing <{root.name}> around the entries.")
+            notes.add(self.line, "syntax", Message("parse.xml.no-root", tag=root.name))
         else:
             self._open(notes)
         if not _NOTHING.fullmatch(text, 0, root.start):
             before = text[: min(root.start, 1024)].decode(errors="replace")
             line = before.count("\n", 0, len(before) - len(before.lstrip())) + 1
-            notes.add(line, "syntax", f"Ignored text before the document: {excerpt(before)}.")
+            notes.add(line, "syntax", Message("parse.xml.text-before", text=clipped(before)))
         self._start = self._wrapper()
 
     def _open(self, notes: Notes) -> None:
         found = _ROOT_TAG.match(self.text, self.root.start)
         self._body = found.end() if found else self.root.start
         if not self.text.endswith(b">", 0, self._body) and self._body == len(self.text):
-            raise Unreadable("empty", "It ends before its first element, so it is empty or was cut short.")
-        own = Notes()
-        written = mend_characters(self.text[self.root.start : self._body], own).decode(errors="replace")
+            raise Unreadable("empty", Message("parse.xml.ends-early"))
+        tag_notes = Notes()
+        written = mend_characters(self.text[self.root.start : self._body], tag_notes).decode(errors="replace")
         self._outline.containers.append("")
-        PieceRepair(written, self.tags, self._outline, own).run(last=False)
+        PieceRepair(written, self.tags, self._outline, tag_notes).run(last=False)
         del self._outline.containers[0]
         self._outline.doubled = 0
-        notes.extend(own, self.line, None)
+        notes.extend(tag_notes, self.line, None)
         for tag in self.tags.scan(written)[:1]:
             declared = f"xmlns:{self.root.prefix}" if self.root.prefix else "xmlns"
             attributes = self.tags.attributes(tag)[0]
@@ -139,7 +140,7 @@ class Document:
             if piece.last:
                 waiting.append((piece, None))
             else:
-                quick = self.read_flat(text)
+                quick = self.read_by_pattern(text)
                 waiting.append(
                     (piece, quick or (self._read(text) if alone else _pool.submit(self._read, text)))
                 )
@@ -148,8 +149,8 @@ class Document:
                 batch = result.result() if isinstance(result, Future) else result
                 yield first, batch or self._read_damaged(first)
 
-    def read_flat(self, text: bytes) -> Batch | None:
-        return read_flat(text, self.tags.namespaces) if self.entry == "url" else None
+    def read_by_pattern(self, text: bytes) -> Batch | None:
+        return read_by_pattern(text, self.tags.namespaces) if self.entry == "url" else None
 
     def _parse(self, text: bytes) -> Element | None:
         if not hasattr(_local, "parser"):
@@ -167,18 +168,18 @@ class Document:
             return None
         if self.is_feed:
             return read_feed(root)
-        return (read_usual(text, root) if self.entry == "url" else None) or read_any(root, self.entry)
+        return (read_by_xslt(text, root) if self.entry == "url" else None) or read_tree(root, self.entry)
 
     def _read_damaged(self, piece: Piece) -> Batch:
         notes = Notes()
         text = self._mend_characters(piece, notes)
-        batch = None if piece.last else self.read_flat(text) or self._read(text)
+        batch = None if piece.last else self.read_by_pattern(text) or self._read(text)
         if batch is None:
             text = self._mend_tags(text, piece, notes)
-            batch = self.read_flat(text) or self._read(text)
+            batch = self.read_by_pattern(text) or self._read(text)
         if batch is None:
             line = self.lines.at(piece.start)
-            raise Unreadable("malformed", f"The XML from line {line:,} on is damaged beyond repair.")
+            raise Unreadable("malformed", Message("parse.xml.beyond-repair", line=line))
         # A repair knows its entry, which is its row only where every entry gave exactly one.
         aligned = batch.rows == text.count(b"</url>") and not batch.notes.items
         for line, code, message, row in notes.items:
@@ -189,10 +190,10 @@ class Document:
     def _mend_characters(self, piece: Piece, notes: Notes) -> bytes:
         text = self.text[piece.start : piece.end]
         if len(text) > _MAX_REPAIR_BYTES or text.count(b"<") + text.count(b"&") > _MAX_REPAIR_MARKS:
+            line, megabytes = self.lines.at(piece.start), _MAX_REPAIR_BYTES >> 20
             raise Unreadable(
                 "limit",
-                f"From line {self.lines.at(piece.start):,} on it is damaged or nested too deep, and passes "
-                f"the limit for one repair ({_MAX_REPAIR_BYTES >> 20} MB or {_MAX_REPAIR_MARKS:,} tags).",
+                Message("parse.xml.repair-limit", line=line, megabytes=megabytes, tags=_MAX_REPAIR_MARKS),
             )
         return mend_characters(text.decode(errors="ignore").encode(), notes)
 

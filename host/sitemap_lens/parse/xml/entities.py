@@ -3,6 +3,7 @@
 import re
 
 from ...base.errors import Unreadable
+from ...base.messages import Message
 
 _DECLARED = re.compile(rb"""<!--.*?-->|<!ENTITY\s+(%\s+)?([^\s>]+)\s+(?:"([^"]*)"|'([^']*)')?""", re.S)
 _REFERENCE = re.compile(rb"&([A-Za-z_][\w.-]*+);")
@@ -12,11 +13,9 @@ _MAX_TOTAL = 16 * 1024 * 1024
 _MAX_NESTING = 8
 
 
-def _expansion() -> Unreadable:
+def _too_much_expansion() -> Unreadable:
     return Unreadable(
-        "limit",
-        "Its DOCTYPE declares entities that pass the limit on entity expansion "
-        f"({_MAX_VALUE:,} bytes each, {_MAX_TOTAL >> 20} MB in all). A sitemap needs no DOCTYPE: remove it.",
+        "limit", Message("parse.xml.entity-limit", bytes=_MAX_VALUE, megabytes=_MAX_TOTAL >> 20)
     )
 
 
@@ -35,11 +34,7 @@ class Entities:
                 continue
             value = single if double is None else double
             if parameter or value is None:
-                raise Unreadable(
-                    "limit",
-                    "Its DOCTYPE declares an external entity or a parameter entity. Those can read other "
-                    "files and are never loaded. A sitemap needs no DOCTYPE: remove it.",
-                )
+                raise Unreadable("limit", Message("parse.xml.external-entity"))
             one_line = value.replace(b"\r", b"").replace(b"\n", b"&#10;")
             self._written.setdefault(name, one_line)
 
@@ -47,7 +42,7 @@ class Entities:
     def refuse_if_declared(text: bytes) -> None:
         """For a DOCTYPE too long or too broken to read: its entities would stay in the addresses."""
         if b"<!ENTITY" in text:
-            raise _expansion()
+            raise _too_much_expansion()
 
     def expand(self, text: bytes, depth: int = 0) -> bytes:
         def replace(reference: re.Match[bytes]) -> bytes:
@@ -56,11 +51,11 @@ class Entities:
                 return reference[0]
             if name not in self._values:
                 if depth > _MAX_NESTING:
-                    raise _expansion()
+                    raise _too_much_expansion()
                 self._values[name] = self.expand(self._written[name], depth + 1)
             self._total += len(self._values[name])
             if len(self._values[name]) > _MAX_VALUE or self._total > _MAX_TOTAL:
-                raise _expansion()
+                raise _too_much_expansion()
             return self._values[name]
 
         return _REFERENCE.sub(replace, text)

@@ -1,15 +1,19 @@
-"""The general path: reads a parsed piece of a sitemap, whatever its spelling, order and nesting."""
+"""Reads a parsed piece by walking its tree: the reference that any quicker path must equal.
+
+Names are compared without case or hyphens, and an entry is found wherever it is nested, because a
+misspelt or misplaced tag still names a page. Each liberty taken is noted.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from lxml import etree
 
-from ...base.messages import excerpt
+from ...base.messages import Message, clipped
 from ..notes import Code, Notes
 from ..rows import Batch, BatchWriter, Child
-from ..vocabulary import FIELDS, ITEMS, SITEMAP, is_own, split_tag
-from .nesting import lift, strays
+from ..vocabulary import FIELDS, ITEMS, SITEMAP, in_protocol, split_tag
+from .nesting import stray_addresses, unnest
 
 Element = etree._Element
 _EMPTY: dict[str, Code] = {
@@ -57,36 +61,36 @@ def image_loc(image: Element) -> str:
     return text_of(next((child for child in image if name_of(child) == "loc"), None if len(image) else image))
 
 
-def entries(parent: Element, usual: str) -> Iterator[Entry]:
-    """Every entry below `parent`, in document order. `usual` names those whose own tags are missing."""
+def entries(parent: Element, expected: str) -> Iterator[Entry]:
+    """Every entry below `parent`, in document order. `expected` names those whose own tags are missing."""
     loose: list[Element] = []
     for element in parent:
         namespace, name = split_tag(str(element.tag))
-        if (name in FIELDS and is_own(namespace, "")) or (loose and name in ITEMS):
+        if (name in FIELDS and in_protocol(namespace, "")) or (loose and name in ITEMS):
             loose.append(element)
             continue
-        yield from _loose(loose, usual)
+        yield from _loose(loose, expected)
         loose = []
         if name in SITEMAP.entries:
             yield from _split(name, element, element, namespace)
         elif name in ITEMS:
-            for lifted in lift(element, ""):
+            for lifted in unnest(element, ""):
                 yield from _split(name_of(lifted), lifted, lifted, "")
         elif len(element):
-            yield from entries(element, "sitemap" if name == "sitemapindex" else usual)
-    yield from _loose(loose, usual)
+            yield from entries(element, "sitemap" if name == "sitemapindex" else expected)
+    yield from _loose(loose, expected)
 
 
-def _loose(elements: list[Element], usual: str) -> Iterator[Entry]:
-    for entry in _split(usual, elements[0], elements, "") if elements else ():
+def _loose(elements: list[Element], expected: str) -> Iterator[Entry]:
+    for entry in _split(expected, elements[0], elements, "") if elements else ():
         if entry.loc:
-            message = f"Added the missing <{usual}> around a <loc>."
+            message = Message("parse.xml.no-entry", tag=expected)
             kept = [remark for remark in entry.remarks if remark[1] != "repeated"]
             entry.remarks = [(entry.fields["loc"], "syntax", message), *kept]
             yield entry
 
 
-def _split(name: str, element: Element, children: Iterable[Element], own: str) -> Iterator[Entry]:
+def _split(name: str, element: Element, children: Iterable[Element], entry_namespace: str) -> Iterator[Entry]:
     """An entry, and one more for each further `loc` or entry inside it."""
     entry = Entry(name, element)
     inner: list[Entry] = []
@@ -94,15 +98,16 @@ def _split(name: str, element: Element, children: Iterable[Element], own: str) -
     while ahead:
         child = ahead.pop()
         namespace, key = split_tag(str(child.tag))
-        if len(child) and (lifted := lift(child, own)):
+        if len(child) and (lifted := unnest(child, entry_namespace)):
             ahead += reversed(lifted)
-            entry.remarks.append((lifted[0], "syntax", f"Moved <{name_of(lifted[0])}> out of <{key}>."))
-        if key in FIELDS and is_own(namespace, own):
+            moved = Message("parse.xml.moved", tag=name_of(lifted[0]), parent=key)
+            entry.remarks.append((lifted[0], "syntax", moved))
+        if key in FIELDS and in_protocol(namespace, entry_namespace):
             if key in entry.fields:
                 if key == "loc" and entry.loc and text_of(child):
                     yield entry
                     entry = Entry(name, child)
-                entry.remarks.append((child, "repeated", f"The entry has more than one <{key}>."))
+                entry.remarks.append((child, "repeated", Message("parse.xml.repeated", tag=key)))
                 if text_of(entry.fields.get(key)):
                     continue
             entry.fields[key] = child
@@ -120,7 +125,7 @@ def _split(name: str, element: Element, children: Iterable[Element], own: str) -
         elif key in SITEMAP.containers:
             inner.extend(entries(child, name))
     if inner:
-        inner[0].remarks.append((inner[0].element, "syntax", f"Read an entry inside another <{name}>."))
+        inner[0].remarks.append((inner[0].element, "syntax", Message("parse.xml.nested-entry", tag=name)))
     if entry.loc or not inner:
         yield entry
     yield from inner
@@ -129,39 +134,41 @@ def _split(name: str, element: Element, children: Iterable[Element], own: str) -
 def _drop_markup(value: Element, entry: Entry) -> None:
     if name_of(value[-1]) == "br":
         # PHP prints its warnings between <br /> tags, wherever it happens to be.
-        message = f"Ignored a server's message inside <{name_of(value)}>."
+        message = Message("parse.xml.server-message", tag=name_of(value))
         text = (value.text or "").strip() + (value[-1].tail or "").strip()
     else:
-        message = f"Read only the text of <{name_of(value[0])}> inside <{name_of(value)}>."
+        message = Message("parse.xml.markup-in-value", tag=name_of(value[0]), parent=name_of(value))
         text = text_of(value)
     entry.remarks.append((value, "syntax", message))
     del value[:]
     value.text = text
 
 
-def read_any(root: Element, usual: str) -> Batch:
+def read_tree(root: Element, expected: str) -> Batch:
     writer = BatchWriter()
     batch = writer.batch
-    for line, address in strays(root):
-        batch.notes.add(line, "stray", f"The address {excerpt(address)} is in no <loc>, so it is no row.")
-    for entry in entries(root, usual):
+    for line, address in stray_addresses(root):
+        batch.notes.add(line, "stray", Message("parse.xml.stray-address", address=clipped(address)))
+    for entry in entries(root, expected):
         is_page = entry.name == "url"
         row = batch.rows if is_page and entry.loc else None
         for element, code, message in entry.remarks:
             batch.notes.add(line_of(element), code, message, row)
         if not entry.loc:
-            held = text_of(entry.element)
-            message = f"The <{entry.name}> entry has no address in a <loc>"
-            ending = f"; it holds {excerpt(held)}." if held else "."
-            batch.notes.add(line_of(entry.element), "no-loc", message + ending)
+            held = clipped(text_of(entry.element))
+            message = Message(
+                "parse.xml.text-for-loc" if held else "parse.xml.no-loc", tag=entry.name, text=held
+            )
+            batch.notes.add(line_of(entry.element), "no-loc", message)
             continue
-        if entry.name != usual:
-            where = "an index" if is_page else "a list of pages"
-            batch.notes.add(line_of(entry.element), "syntax", f"Read a <{entry.name}> inside {where}.", row)
+        if entry.name != expected:
+            message = Message("parse.xml.page-in-index" if is_page else "parse.xml.child-in-urlset")
+            batch.notes.add(line_of(entry.element), "syntax", message, row)
         values = [text_of(entry.fields.get(name)) for name in FIELDS[1:]]
         for name, value in zip(FIELDS[1:], values, strict=True):
             if not value and name in entry.fields:
-                batch.notes.add(line_of(entry.fields[name]), _EMPTY[name], f"<{name}> is empty.", row)
+                message = Message("parse.xml.empty-field", tag=name)
+                batch.notes.add(line_of(entry.fields[name]), _EMPTY[name], message, row)
         if not is_page:
             loc = entry.fields["loc"]
             lines = line_of(loc), line_of(entry.fields.get("lastmod", loc))
@@ -194,7 +201,7 @@ def _images(images: list[Element], notes: Notes, row: int) -> Iterator[list[str]
         if parts[0]:
             yield parts
         else:
-            notes.add(line_of(image), "no-image-loc", "An image has no address in an <image:loc>.", row)
+            notes.add(line_of(image), "no-image-loc", Message("parse.xml.no-image-loc"), row)
 
 
 def _details(item: Element) -> dict[str, object]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ...base.messages import Message
 from ..rows import Batch, BatchWriter
 from ..vocabulary import FEED
 from .entries import Element, Entry, attribute, line_of, name_of, text_of
@@ -43,5 +44,5 @@ def read_feed(root: Element) -> Batch:
                 entry.loc, *(text_of(entry.fields.get(n)) for n in ("lastmod", "changefreq", "priority"))
             )
         else:
-            writer.batch.notes.add(line_of(entry.element), "no-loc", "The feed's item has no link.")
+            writer.batch.notes.add(line_of(entry.element), "no-loc", Message("parse.xml.no-link"))
     return writer.finish()

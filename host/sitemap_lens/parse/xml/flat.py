@@ -70,7 +70,7 @@ def _with_items(piece: bytes, prefixes: Container[str]) -> Batch | None:
     return None if b"<" in batch.data or b'"' in batch.data else batch
 
 
-def read_flat(piece: bytes, prefixes: Container[str]) -> Batch | None:
+def read_by_pattern(piece: bytes, prefixes: Container[str]) -> Batch | None:
     """`prefixes` are those that the file declares."""
     piece = piece.lstrip(b" \t\r\n")
     batch = _rows(piece, b"", rb"[^<]++") or _with_items(piece, prefixes)

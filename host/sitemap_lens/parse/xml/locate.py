@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, groupby
 
 from .. import sniff
-from ..notes import Notes, Tally
+from ..notes import Notes
+from ..repair.counting import RunningCount
 from ..vocabulary import FIELDS
 from .document import Document
 from .entries import Element, Entry, image_loc, line_of, name_of
@@ -33,18 +34,20 @@ def locate(text: bytes, piece_rows: list[int], places: Iterable[tuple[int, str]]
     pieces = list(document.pieces())
     firsts = [0, *accumulate(piece_rows)]
     for index, group in groupby(places, lambda wanted: bisect_right(firsts, wanted[0]) - 1):
-        piece, own = pieces[index], [(row - firsts[index], place) for row, place in group]
+        piece, wanted = pieces[index], [(row - firsts[index], place) for row, place in group]
         line, written = document.lines.at(piece.start), document.text[piece.start : piece.end]
-        if all(place in FIELDS for _, place in own) and document.read_flat(written):
+        if all(place in FIELDS for _, place in wanted) and document.read_by_pattern(written):
             # Every entry is plain, so its tags can simply be searched for.
             starts, lines = (
                 [found.start() for found in re.finditer(b"<url>", written)],
-                Tally(written, start=line),
+                RunningCount(written, start=line),
             )
-            yield from (lines.at(written.find(_TAGS[place], starts[row])) for row, place in own)
+            yield from (lines.at(written.find(_TAGS[place], starts[row])) for row, place in wanted)
             continue
         rows = [entry for entry in document.entries(piece) if entry.loc and entry.name == "url"]
-        yield from (line + line_of(_element(rows[min(row, len(rows) - 1)], place)) - 1 for row, place in own)
+        yield from (
+            line + line_of(_element(rows[min(row, len(rows) - 1)], place)) - 1 for row, place in wanted
+        )
 
 
 def _element(entry: Entry, place: str) -> Element:

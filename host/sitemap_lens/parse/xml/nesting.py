@@ -6,21 +6,21 @@ from functools import cache
 
 from lxml import etree
 
-from ..vocabulary import FIELDS, ITEMS, SITEMAP, is_own, split_tag
+from ..vocabulary import FIELDS, ITEMS, SITEMAP, in_protocol, split_tag
 
 _ADDRESS = re.compile(r"https?://[^\s<>]+", re.I)
 _LOOSE_TEXTS = "descendant::text()[not(../ancestor::url or ../parent::sitemap)][contains(., '://')]"
 
 
-def _is_field(element: etree._Element, own: str, names: tuple[str, ...] = FIELDS) -> bool:
+def _is_field(element: etree._Element, entry_namespace: str, names: tuple[str, ...] = FIELDS) -> bool:
     namespace, name = split_tag(str(element.tag))
-    return name in names and is_own(namespace, own)
+    return name in names and in_protocol(namespace, entry_namespace)
 
 
-def _is_entry(element: etree._Element, own: str) -> bool:
+def _is_entry(element: etree._Element, entry_namespace: str) -> bool:
     namespace, name = split_tag(str(element.tag))
-    named = name in SITEMAP.entries and is_own(namespace, own)
-    return named and any(_is_field(child, own, ("loc",)) for child in element)
+    named = name in SITEMAP.entries and in_protocol(namespace, entry_namespace)
+    return named and any(_is_field(child, entry_namespace, ("loc",)) for child in element)
 
 
 def _take_out(element: etree._Element, parent: etree._Element) -> None:
@@ -32,21 +32,23 @@ def _take_out(element: etree._Element, parent: etree._Element) -> None:
     parent.remove(element)
 
 
-def lift(holder: etree._Element, own: str) -> list[etree._Element]:
+def unnest(holder: etree._Element, entry_namespace: str) -> list[etree._Element]:
     """Takes the entries out of an entry's child, and the other fields and items if that is a field.
 
-    They come in document order. `own` is the entry's namespace.
+    They come in document order.
     """
     namespace, name = split_tag(str(holder.tag))
     if name in SITEMAP.entries or name in SITEMAP.containers:
         return []
-    in_field = name in FIELDS and is_own(namespace, own)
+    in_field = name in FIELDS and in_protocol(namespace, entry_namespace)
     lifted = []
     ahead = [(child, holder) for child in holder if in_field or len(child)][::-1]
     while ahead:
         element, parent = ahead.pop()
-        sibling = in_field and (_is_field(element, own) or split_tag(str(element.tag))[1] in ITEMS)
-        if sibling or _is_entry(element, own):
+        sibling = in_field and (
+            _is_field(element, entry_namespace) or split_tag(str(element.tag))[1] in ITEMS
+        )
+        if sibling or _is_entry(element, entry_namespace):
             _take_out(element, parent)
             lifted.append(element)
         else:
@@ -54,7 +56,7 @@ def lift(holder: etree._Element, own: str) -> list[etree._Element]:
     return lifted
 
 
-def strays(root: etree._Element) -> Iterator[tuple[int, str]]:
+def stray_addresses(root: etree._Element) -> Iterator[tuple[int, str]]:
     """The addresses in text between entries or beside an entry's fields, each with its line."""
     holds_no_values = cache(_holds_no_values)
     for text in root.xpath(_LOOSE_TEXTS):
@@ -81,4 +83,4 @@ def _holds_no_values(holder: etree._Element) -> bool:
     if name in SITEMAP.entries:
         return _is_entry(holder, namespace)
     around = [split_tag(str(element.tag)) for element in (holder, *holder.iterancestors())]
-    return all(is_own(space, "") and tag not in (*FIELDS, *SITEMAP.entries) for space, tag in around)
+    return all(in_protocol(space, "") and tag not in (*FIELDS, *SITEMAP.entries) for space, tag in around)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from ...base.errors import Unreadable
+from ...base.messages import Message
 from ...base.terms import Kind
 from .. import sniff
 from ..notes import Notes
@@ -35,7 +36,7 @@ def read_markup(text: bytes, parsed: Parsed, write: Callable[[bytes], object]) -
 
 def _read_xml(document: Document, parsed: Parsed, write: Callable[[bytes], object]) -> None:
     parsed.kind = _KINDS.get(document.root.name, "feed")
-    parsed.carries = {"loc", "lastmod"} if document.is_feed else set(COLUMNS)
+    parsed.format_fields = {"loc", "lastmod"} if document.is_feed else set(COLUMNS)
     parsed.namespace, parsed.root_line = document.namespace, document.line
     for piece, batch in document.batches():
         if batch.notes.items or batch.children:
@@ -54,7 +55,5 @@ def _read_xml(document: Document, parsed: Parsed, write: Callable[[bytes], objec
         end = document.text.rfind(b"</" + document.root.name.encode())
         if _ADDRESS_AS_TEXT.search(document.text, document.root.start, max(end, 0)):
             raise Unreadable(
-                "not-sitemap",
-                f"Its <{document.root.name}> holds addresses, but none is in a <{document.entry}> with a "
-                "<loc>, so search engines will find none. Check the program that generates the sitemap.",
+                "not-sitemap", Message("parse.xml.no-entries", root=document.root.name, tag=document.entry)
             )

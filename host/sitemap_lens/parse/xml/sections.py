@@ -6,8 +6,10 @@ Inside those sections a tag is no tag. With them gone, later steps can cut and s
 import io
 import re
 
-from ..notes import Notes, Tally
+from ...base.messages import Message
+from ..notes import Notes
 from ..repair.characters import FORBIDDEN
+from ..repair.counting import RunningCount
 from .entities import Entities
 
 _CLOSED_ROOT = re.compile(rb"</(?:[\w.-]+:)?(?:urlset|sitemapindex|rss|feed|rdf)\s*>", re.I)
@@ -41,7 +43,7 @@ def flatten(text: bytes, notes: Notes) -> bytes:
 class _Flattener:
     def __init__(self, text: bytes, notes: Notes) -> None:
         self._text, self._notes = text, notes
-        self._lines = Tally(text)
+        self._lines = RunningCount(text)
         self._found: dict[bytes, int] = {}
         self._entities = Entities()
         self._doctypes = 0
@@ -98,12 +100,12 @@ class _Flattener:
         if unended and not self._whole:
             return b"", end
         if unended or (self._find(b"<![CDATA[", first) < end and _ENTRY_END.search(text, first, end)):
-            self._note(start, "Closed a CDATA section that has no “]]>”.")
+            self._note(start, Message("parse.xml.open-cdata"))
             end = after = self._find(b"</", first)
             if half := _HALF_CDATA_END.search(text, max(first, end - 64), end):
                 return _escape(text[first : half.start()]) + blank(half[0]), after
         elif not text.startswith(b"<![CDATA[", start):
-            self._note(start, "Read a CDATA section whose keyword is not in capitals.")
+            self._note(start, Message("parse.xml.cdata-case"))
         return _escape(text[first:end]), after
 
     def _comment(self, start: int) -> int:
@@ -112,10 +114,10 @@ class _Flattener:
         if end == len(text) and not self._whole:
             return end
         if end == len(text) or self._find(b"<!--", first) < end:
-            self._note(start, "Closed a comment that has no “-->”.")
+            self._note(start, Message("parse.xml.open-comment"))
             return self._find(b"<", first)
         if text.find(b"--", first, end + 1) >= 0 or FORBIDDEN.search(text, first, end):
-            self._note(start, "Ignored a comment that holds “--” or a control character.")
+            self._note(start, Message("parse.xml.bad-comment"))
         return end + 3
 
     def _instruction(self, start: int) -> int:
@@ -126,19 +128,19 @@ class _Flattener:
         if end < self._find(b"<?", start + 2) and not _ROOT.search(text, start, end):
             return end + 2 if text[start + 2 : start + 3].isalpha() else start
         if text.startswith(b"<?xml", start):
-            self._note(start, "Closed a processing instruction that has no “?>”.")
+            self._note(start, Message("parse.xml.open-instruction"))
             return self._up_to_tag(start)
         return start
 
     def _declaration(self, start: int) -> int:
         valid = _DECLARATION.match(self._text, start)
         if start and not self._text[: min(start, 65536)].strip():
-            self._notes.add(1, "space", "Ignored white space before the XML declaration.")
+            self._notes.add(1, "space", Message("parse.xml.space-first"))
         elif start:
-            self._note(start, "Ignored an XML declaration that is not at the very start of the file.")
+            self._note(start, Message("parse.xml.late-declaration"))
         if valid:
             return valid.end()
-        self._note(start, "Ignored a mistyped XML declaration.")
+        self._note(start, Message("parse.xml.bad-declaration"))
         return self._up_to_tag(start)
 
     def _doctype(self, start: int) -> int:
@@ -150,7 +152,7 @@ class _Flattener:
             return doctype.end()
         if first:
             self._entities.refuse_if_declared(self._text)
-        self._note(start, "Ignored a misplaced or unfinished DOCTYPE.")
+        self._note(start, Message("parse.xml.bad-doctype"))
         return self._up_to_tag(start)
 
     def _up_to_tag(self, start: int) -> int:

@@ -12,7 +12,7 @@ from lxml import etree
 from ..rows import CR, FIELD, ITEM, LF, PART, Batch
 from ..vocabulary import FIELDS, USUAL_NAMESPACES
 from .flat import UNUSUAL
-from .nesting import strays
+from .nesting import stray_addresses
 
 # XSLT cannot write control characters, so it writes rare ones that are swapped afterwards.
 _STAND_INS = _F, _ROW, _I, _P = "\x7f`^\\"
@@ -61,7 +61,7 @@ def _count(root: etree._Element, path: str) -> int:
     return int(root.xpath(f"count({path})", namespaces=_NAMESPACES))
 
 
-def read_usual(piece: bytes, root: etree._Element) -> Batch | None:
+def read_by_xslt(piece: bytes, root: etree._Element) -> Batch | None:
     if any(mark in piece for mark in _STAND_INS.encode()):
         return None
     if b"#" in piece and _STAND_IN_REFERENCE.search(piece):
@@ -79,7 +79,7 @@ def read_usual(piece: bytes, root: etree._Element) -> Batch | None:
         return None
     if elements != 2 * rows + len(_FILLED_FIELD.findall(data)) + 2 * images + image_details + links:
         return None
-    if piece.count(b"://") > data.count(b"://") and any(strays(root)):
+    if piece.count(b"://") > data.count(b"://") and any(stray_addresses(root)):
         return None
     found = {"images": images, "alternates": links, "breaks": breaks}
     return Batch(data, rows, {name for name, present in found.items() if present})

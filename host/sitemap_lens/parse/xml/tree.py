@@ -7,7 +7,8 @@ from typing import NamedTuple
 from lxml import etree
 
 from ...base.errors import SitemapError
-from ..notes import Tally
+from ...base.messages import Message
+from ..repair.counting import RunningCount
 from .document import Document, strict_parser
 from .entries import Element
 from .locate import open_document
@@ -21,16 +22,16 @@ class Tree(NamedTuple):
         """libxml2 counts an element's line in 16 bits, and beyond that borrows a neighbour's."""
         lines = {element: element.sourceline or 1 for element in wanted}
         if max(lines.values(), default=0) >= 65535:
-            tally, starts = Tally(self.markup), re.finditer(rb"<[^/!]", self.markup)
+            breaks, starts = RunningCount(self.markup), re.finditer(rb"<[^/!]", self.markup)
             pairs = zip(self.root.iter(etree.Element), starts, strict=False)
-            lines.update((element, tally.at(start.start())) for element, start in pairs if element in lines)
+            lines.update((element, breaks.at(start.start())) for element, start in pairs if element in lines)
         return lines
 
 
 def whole_tree(text: bytes) -> Tree:
     document = open_document(text)
     if document is None:
-        raise SitemapError("This file is plain text, so it has no XML tree.")
+        raise SitemapError(Message("parse.xml.no-tree"))
     # The parser expands no entity; the flattened text has the harmless ones expanded already.
     source = document.text if b"<!DOCTYPE" in text else text
     try:
