@@ -41,7 +41,7 @@ export type Chunk = {
 
 export type ColumnLayout = {
   name: string;
-  kind: "text" | "address" | "files" | "date" | "number" | "count" | "flag" | "word" | "status";
+  kind: "text" | "address" | "files" | "date" | "number" | "count" | "flag" | "word" | "status" | "message";
   width: number;
   beside_address: boolean;
 };
@@ -175,6 +175,7 @@ export type Filters = {
   rule?: string | Array<string> | null;
   status?: "checked" | "unchecked" | "ok" | "problem" | "redirect" | "error" | "noindex" | "canonical" | Array<"checked" | "unchecked" | "ok" | "problem" | "redirect" | "error" | "noindex" | "canonical"> | null;
   change?: "added" | "absent" | "changed" | "unknown" | Array<"added" | "absent" | "changed" | "unknown"> | null;
+  show?: string | Array<string> | null;
   unique?: boolean | null;
 };
 
@@ -477,6 +478,12 @@ export type StatusSummary = {
   off_site: number;
 };
 
+export type SubsetCount = {
+  name: string;
+  label: string;
+  rows: number;
+};
+
 export type Table = {
   rows: Array<TableRow>;
   view: number;
@@ -486,6 +493,7 @@ export type Table = {
   layout: Array<ColumnLayout>;
   fields: Array<string>;
   items: Array<string>;
+  subsets: Array<SubsetCount>;
   total: number;
   shown: number;
   undated: number;

@@ -24,13 +24,11 @@ def commands() -> None:
     """
 
 
-for found in pkgutil.iter_modules(cli.__path__):
-    if found.name == "commands":
-        continue
-    module = importlib.import_module(f".{found.name}", __package__)
-    for command in vars(module).values():
-        if isinstance(command, click.Command):
-            commands.add_command(command)
+_names = (found.name for found in pkgutil.iter_modules(cli.__path__) if found.name != "commands")
+_modules = [importlib.import_module(f".{name}", __package__) for name in _names]
+_found = {each for module in _modules for each in vars(module).values() if isinstance(each, click.Command)}
+for _command in _found - {sub for each in _found for sub in getattr(each, "commands", {}).values()}:
+    commands.add_command(_command)
 
 
 def run() -> int:

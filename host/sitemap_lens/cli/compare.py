@@ -34,21 +34,26 @@ def diff(**options: Any) -> int:
     """Compare two sources: added, absent, changed or unknown."""
     from dataclasses import replace
 
+    from ..base.results import Written
     from ..compare.hosts import HostMap, parse_pairs
 
     if options["old"] == options["new"] == "-":
         raise click.UsageError("Only one side can be standard input.")
     filters = filters_in(options, pages=False)
     format, hosts = format_in(options, "tsv"), HostMap(parse_pairs(options["hosts"])).hosts
+    written = Written()
     with (
         loaded({**options, "source": options["old"]}) as old,
         loaded({**options, "source": options["new"]}) as new,
         output(options["output"], format) as target,
     ):
         result = old.diff(new, map_hosts=hosts, strict=options["strict"])
-        result.export(
+        found = result.counts
+        written = result.export(
             target, format, bom=not options["no_bom"], redirect_map=options["redirect_map"], **filters
         )
+    for remark in written.remarks:
+        warn(f"Note: {remark}")
     complete = old.complete and new.complete
     both = replace(
         new.report,
@@ -58,15 +63,15 @@ def diff(**options: Any) -> int:
         summary=f"Old: {old.report.summary}. New: {new.report.summary}",
     )
     write_report(both, options["report"])
-    _summarise(result)
+    _summarise(result, found)
     return 0 if complete else 3
 
 
-def _summarise(result: "Diff") -> None:
+def _summarise(result: "Diff", found: dict[str, int]) -> None:
     for name, side in (("Old", result.old), ("New", result.new)):
         when = f"retrieved {side.retrieved_at}" if side.retrieved_at else "a file of unknown retrieval time"
         warn(f"{name}: {side.source}, {when}, {counted(side.urls, 'URL')}.")
-    counts = ", ".join(f"{number:,} {change}" for change, number in result.counts.items())
+    counts = ", ".join(f"{number:,} {change}" for change, number in found.items())
     warn(f"{counts}. Addresses match exactly; absent means not in the new sitemap.")
-    if result.counts["unknown"]:
+    if found["unknown"]:
         warn("An unknown URL may sit in a file that was not read on the other side.")

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..base.cancel import Cancel
-from ..base.terms import Change
 from ..loading.report import side_of
 from ..loading.session import Session
 from ..store.changes import COMPARED, ITEMS, ComparedSide, change_table, find_changes
@@ -21,7 +20,6 @@ _LIMITS = [
 @dataclass(frozen=True)
 class Comparison:
     table: ResultTable
-    counts: dict[Change, int]
     compared: list[str]  # the fields that both sides have a place for
     hosts: dict[str, str]
 
@@ -60,5 +58,5 @@ def compare(
     ]
     basis = Basis({"old": side_of(old), "new": side_of(new)}, revision, facts, _LIMITS)
     shown = [*present, *({"sitemap"} & features)]
-    table, counts = change_table(holder.database, rows, shown, bool(hosts.hosts), basis, cancel)
-    return Comparison(table, counts, fields, hosts.hosts)
+    table = change_table(holder.database, rows, shown, bool(hosts.hosts), basis, cancel)
+    return Comparison(table, fields, hosts.hosts)

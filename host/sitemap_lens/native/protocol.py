@@ -66,13 +66,12 @@ def as_json(value: Any) -> Any:
     """A message is sent as its English text and, beside it under `coded`, as a code with parameters."""
     if isinstance(value, list):
         return list(map(as_json, value))
-    if isinstance(value, dict):
-        return {name: as_json(each) for name, each in value.items()}
-    if not is_dataclass(value):
+    if is_dataclass(value):
+        value = {name: getattr(value, name) for name in value.__dataclass_fields__ if name[0] != "_"}
+    if not isinstance(value, dict):
         return value.isoformat() if isinstance(value, date) else value
-    fields = {name: getattr(value, name) for name in value.__dataclass_fields__ if name[0] != "_"}
-    coded = {name: to_json(each) for name, each in fields.items() if _speaks(each)}
-    return as_json(fields) | ({"coded": coded} if coded else {})
+    coded = {name: to_json(each) for name, each in value.items() if _speaks(each)}
+    return {name: as_json(each) for name, each in value.items()} | ({"coded": coded} if coded else {})
 
 
 def _speaks(value: object) -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import get_args
 
 from ..base.cancel import Cancel, side_by_side
+from ..base.messages import Message
 from ..base.terms import Change
 from ..parse.rows import FIELD, ITEM, PART
 from . import sql
@@ -14,7 +15,7 @@ from .columns import LASTMOD, LOC, Column, Items
 from .database import Database
 from .parts import ROW_BITS, read_other_dates, stored, usual_dates
 from .sql import bind, texts
-from .tables import Basis, ResultTable, Selection
+from .tables import Basis, ResultTable, Selection, Subset
 from .view import View
 
 ITEMS = ("images", "alternates", "videos", "news")
@@ -154,17 +155,22 @@ def _column(side: str, field: str) -> Column:
 
 def change_table(
     database: Database, rows: str, shown: Sequence[str], mapped: bool, basis: Basis, cancel: Cancel
-) -> tuple[ResultTable, dict[Change, int]]:
-    """The table, with the old and new values of the fields `shown`, and its rows of each kind."""
+) -> ResultTable:
+    """The table, with the old and new values of the fields `shown`."""
     old_loc = Column("old_loc", "address")
     columns = [Column("change", "word", width=205), LOC, *[old_loc] * mapped]
     columns += [_column(side, field) for field in shown for side in _SIDES]
     keys = [LASTMOD, old_loc, *(_column(side, field) for field in (*COMPARED, "sitemap") for side in _SIDES)]
-    items = {"redirects": _REDIRECTS}
-    table = ResultTable(
-        "changes", database, rows, columns, basis, cancel, fields=CHANGE_FIELDS, items=items, more_keys=keys
+    subsets = {kind: Subset(f"change = '{kind}'", Message(f"store.{kind}")) for kind in get_args(Change)}
+    return ResultTable(
+        "changes",
+        database,
+        rows,
+        columns,
+        basis,
+        cancel,
+        fields=CHANGE_FIELDS,
+        items={"redirects": _REDIRECTS},
+        subsets=subsets,
+        more_keys=keys,
     )
-    found: dict[str, int] = dict(
-        database.query(f"SELECT change, count(*) FROM {rows} GROUP BY change", cancel)
-    )
-    return table, {change: found.get(change, 0) for change in get_args(Change)}

@@ -6,8 +6,11 @@ from typing import Literal
 from . import sql
 
 # `count`, `flag` and `word` are the program's own values, and never need quoting. A `number` and a `date`
-# are kept as they were written. `files` are the addresses of sitemap files.
-ColumnKind = Literal["text", "address", "files", "date", "number", "count", "flag", "word", "status"]
+# are kept as they were written. `files` are the addresses of sitemap files. A `message` is a field of
+# the type MESSAGE.
+ColumnKind = Literal[
+    "text", "address", "files", "date", "number", "count", "flag", "word", "status", "message"
+]
 NOT_CHECKED = "not checked"
 
 

@@ -129,6 +129,14 @@ _FILTERS = [
         repeated="OR",
     ),
     Filter(
+        "show",
+        "Keep the rows that the summary counts under this name.",
+        "subsets",
+        lambda name, table: table.subsets[name].condition,
+        metavar="NAME",
+        repeated="OR",
+    ),
+    Filter(
         "unique",
         "Merge duplicates, naming every file and the count.",
         "listings",

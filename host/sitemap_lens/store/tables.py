@@ -1,11 +1,13 @@
 """What a view can show: the pages of a load, or a result that was worked out from them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any, Self
 
 from ..base.cancel import Cancel
 from ..base.errors import UsageError
-from ..base.messages import Message, clipped
+from ..base.messages import Message, clipped, to_json
 from ..base.results import Side
 from .columns import LASTMOD, LOC, PAGE_COLUMNS, PAGE_ITEMS, Column, Items, present
 from .database import Database
@@ -15,6 +17,7 @@ from .repeats import merged, repeats
 from .sql import bind
 from .statuses import Statuses
 
+MESSAGE = "MESSAGE"
 PAGE_FIELDS = frozenset({"loc", "day", "sitemap", "alternates", "rule", "status", "listings"})
 
 
@@ -37,6 +40,14 @@ class Basis:
     caveats: list[str] = field(default_factory=list)  # what it lacks, beyond the gaps of its sides
 
 
+@dataclass(frozen=True)
+class Subset:
+    """Some rows of a result that its summary counts, and that the filter `show` picks by name."""
+
+    condition: str
+    label: str  # in plain words
+
+
 class Table:
     """Its rows have an `id`, a `part`, a `position` to order by, and what its filters and columns read."""
 
@@ -48,6 +59,7 @@ class Table:
     features: set[str]
     address: Column  # what a text list holds
     items: Mapping[str, Items]
+    subsets: Mapping[str, Subset] = {}
 
     def prepare(self, parts: Sequence[Part], cancel: Cancel) -> None:
         """Makes `rows` ready to be read."""
@@ -65,6 +77,10 @@ class Table:
         """Raises `UsageError` for a query that this table cannot answer: no filter is ever ignored."""
         if misfit := next((name for name in query.filters if FILTERS[name].needs not in self.fields), None):
             raise UsageError(Message("store.filter-misfit", filter=misfit))
+        if unknown := [name for name in query.filters.get("show", ()) if name not in self.subsets]:
+            raise UsageError(
+                Message("store.no-subset", name=clipped(unknown[0]), choices=", ".join(self.subsets))
+            )
         if query.sort is None:
             return "position"
         column = sort_column(query.sort, self.sort_keys())
@@ -155,18 +171,58 @@ class ResultTable(Table):
         fields: frozenset[str] = frozenset({"loc"}),
         address: Column = LOC,
         items: Mapping[str, Items] | None = None,
+        subsets: Mapping[str, Subset] | None = None,
         more_keys: Sequence[Column] = (),
         count: int | None = None,
     ) -> None:
         """`rows` is a relation with a unique `id` and a `position`. `more_keys` sort but are not shown."""
         self.kind, self.database, self.columns, self.basis = kind, database, columns, basis
-        self.fields, self.address, self.items, self.features = fields, address, items or {}, set(items or ())
-        self._rows, self._more_keys = rows, more_keys
-        count = database.query(f"SELECT count(*) FROM {rows}", cancel)[0][0] if count is None else count
-        self.parts = [Part("", count, (), None, 0)]
+        self.address, self.items, self.features = address, items or {}, set(items or ())
+        self.subsets, self.fields = subsets or {}, fields | {"subsets"} if subsets else fields
+        self.relation, self._more_keys = rows, more_keys
+        self.parts = [Part("", self._count(cancel) if count is None else count, (), None, 0)]
+        self._types: Mapping[str, str] = {}
+
+    @classmethod
+    def of_values(
+        cls,
+        kind: str,
+        database: Database,
+        types: Mapping[str, str],
+        rows: Iterable[Sequence[object]],
+        columns: list[Column],
+        basis: Basis,
+        cancel: Cancel,
+        **options: Any,
+    ) -> Self:
+        """From Python's rows, whose ids count from 0. `types` has each field's SQL type, or MESSAGE."""
+        stored = database.create({"id": "BIGINT", "position": "BIGINT", **_stored_types(types)}, cancel)
+        table = cls(kind, database, stored, columns, basis, cancel, count=0, **options)
+        table._types = types
+        table.put(enumerate(rows), cancel)
+        return table
+
+    def put(self, rows: Iterable[tuple[int, Sequence[object]]], cancel: Cancel) -> None:
+        """Adds or replaces rows of a table `of_values`, each under its id, which is also its position."""
+        spoken = [at for at, type in enumerate(self._types.values()) if type == MESSAGE]
+        values = ((id, id, *row, *(json.dumps(to_json(row[at])) for at in spoken)) for id, row in rows)
+        types = {"id": "BIGINT", "position": "BIGINT", **_stored_types(self._types)}
+        with self.database.values(types, values) as fresh, self.database.transaction(cancel) as run:
+            run(f"DELETE FROM {self.relation} WHERE id IN (SELECT id FROM {fresh})")
+            run(f"INSERT INTO {self.relation} SELECT * FROM {fresh}")
+        self.parts[0].rows = self._count(cancel)
+
+    def _count(self, cancel: Cancel) -> int:
+        return int(self.database.query(f"SELECT count(*) FROM {self.relation}", cancel)[0][0])
 
     def rows(self, parts: Sequence[Part]) -> str:
-        return f"(SELECT *, {self.parts[0].number} AS part FROM {self._rows})"
+        return f"(SELECT *, {self.parts[0].number} AS part FROM {self.relation})"
 
     def sort_keys(self) -> list[Column]:
         return [*self._more_keys, *self.columns]
+
+
+def _stored_types(types: Mapping[str, str]) -> dict[str, str]:
+    """A message is kept twice: in English, and with its code."""
+    coded = {f"{name}_coded": "TEXT" for name, type in types.items() if type == MESSAGE}
+    return {name: "TEXT" if type == MESSAGE else type for name, type in types.items()} | coded

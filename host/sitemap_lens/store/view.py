@@ -1,5 +1,6 @@
 """The rows of a table that a query shows: counted, in windows, or all in order."""
 
+import json
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -8,11 +9,11 @@ from typing import Any
 
 from ..base.cancel import Cancel
 from ..base.errors import SitemapError, UsageError
-from ..base.messages import Message, clipped
+from ..base.messages import Message, clipped, from_json
 from .columns import Column, Items, present
 from .filters import Query
 from .parts import Part
-from .sql import bind
+from .sql import bind, name
 from .tables import Selection, Table
 
 # Up to here a top-N query answers at once; beyond, the whole order is written down first.
@@ -30,8 +31,10 @@ class Counts:
 
 
 def _in_window(column: Column, longest: int) -> str:
+    if column.kind == "message":
+        return name(f"{column.name}_coded")
     if column.text is None:
-        return f"list_transform({column.json}[:{_FILES_IN_CELL}], lambda name: left(name, {longest}))"
+        return f"list_transform({column.json}[:{_FILES_IN_CELL}], lambda file: left(file, {longest}))"
     # The reader has its own words for a page that was not checked.
     text = column.order if column.kind == "status" else column.text
     return text if column.is_plain else f"left(({text})::TEXT, {longest})"
@@ -75,13 +78,34 @@ class View:
         by_part = {part: rows for part, rows, _ in found}
         return Counts(total, sum(by_part.values()), sum(row[2] for row in found), by_part)
 
+    def subset_counts(self, cancel: Cancel) -> dict[str, int]:
+        """Under every filter but `show`, so that each count is what choosing it would show."""
+        table = self.table
+        others = self.query.condition(table, lambda each: each.name != "show")
+        counts = self._counted(
+            [f"({others}) AND ({each.condition})" for each in table.subsets.values()], cancel
+        )
+        return dict(zip(table.subsets, counts, strict=True))
+
+    def _counted(self, conditions: Sequence[str], cancel: Cancel) -> Sequence[int]:
+        if not conditions:
+            return ()
+        self.table.prepare(self.table.parts, cancel)
+        counts = ", ".join(f"count(*) FILTER ({condition})" for condition in conditions)
+        return self.database.query(f"SELECT {counts} FROM {self.table.rows(self.table.parts)}", cancel)[0]
+
     def window(self, offset: int, limit: int, longest: int, cancel: Cancel) -> dict[int, dict[str, Any]]:
         """The cells of some rows, by their ids. Texts are cut after `longest` characters."""
         columns = [column for column in self.table.columns if column.text or column.kind == "files"]
         cells = ", ".join(_in_window(column, longest) for column in columns)
-        names = [column.name for column in columns]
         found = self._window(cells, offset, limit, cancel) if offset < self.counts(cancel).shown else []
-        return {row: dict(zip(names, values, strict=True)) for row, *values in found}
+        return {
+            row: {
+                column.name: from_json(json.loads(value)) if column.kind == "message" else value
+                for column, value in zip(columns, values, strict=True)
+            }
+            for row, *values in found
+        }
 
     def _window(self, cells: str, offset: int, limit: int, cancel: Cancel) -> list[tuple[Any, ...]]:
         shown, ask = self.shown(cancel), self.database.query

@@ -6,7 +6,8 @@ from typing import Literal
 from pydantic import Field
 
 from ...base.results import Side
-from ...base.terms import Change
+from ...store.filters import Query
+from ...store.view import View
 from ..host import Call, Host, handler
 from ..protocol import Reply, Request, SourceChoice, Text
 
@@ -25,7 +26,7 @@ class Compare(Request):
 class Compared(Reply):
     old: Side
     new: Side
-    counts: dict[Change, int]
+    counts: dict[str, int]
     compared: list[str]
     hosts: dict[str, str]
 
@@ -39,4 +40,10 @@ def compare(host: Host, request: Compare, call: Call) -> Compared:
     with host.sides([request.old, request.new], request.relay, call) as (old, new):
         found = compare.compare(host.sitemap, old, new, hosts, request.strict, call.cancel)
     before, after = (replace(side, files=[]) for side in found.table.basis.sides.values())
-    return Compared(old=before, new=after, counts=found.counts, compared=found.compared, hosts=found.hosts)
+    return Compared(
+        old=before,
+        new=after,
+        counts=View(found.table, Query()).subset_counts(call.cancel),
+        compared=found.compared,
+        hosts=found.hosts,
+    )

@@ -66,6 +66,12 @@ class ColumnLayout(Reply):
     beside_address: bool
 
 
+class SubsetCount(Reply):
+    name: str  # for the filter `show`
+    label: str
+    rows: int
+
+
 class Table(Window):
     view: int
     kind: str
@@ -74,6 +80,7 @@ class Table(Window):
     layout: list[ColumnLayout]
     fields: list[str]  # which filters apply
     items: list[str]  # other shapes in which it exports
+    subsets: list[SubsetCount]
     total: int
     shown: int
     undated: int
@@ -92,7 +99,7 @@ def _window(host: Host, view: View, offset: int, limit: int, cancel: Cancel) -> 
     rows = []
     for row, cells in found.items():
         named = {name: cells.pop(name) for name in list(cells) if name in own_fields}
-        values = {name: None if cell is None else str(cell) for name, cell in cells.items()}
+        values = {name: cell if isinstance(cell, str | None) else str(cell) for name, cell in cells.items()}
         child = (
             file_row(root.children[place_in_part(row)])
             if is_pages and root.listing and root.listing.holds(row)
@@ -132,6 +139,10 @@ def view(host: Host, request: ViewRequest, call: Call) -> Table:
         ],
         fields=sorted(table.fields),
         items=[name for name in table.items if name in table.features],
+        subsets=[
+            SubsetCount(name=name, label=table.subsets[name].label, rows=rows)
+            for name, rows in shown.subset_counts(call.cancel).items()
+        ],
         total=counts.total,
         shown=counts.shown,
         undated=counts.undated,

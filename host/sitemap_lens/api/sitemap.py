@@ -1,18 +1,15 @@
-"""The library: `load` a source, then ask the `Sitemap`. The command line is a thin skin over this."""
+"""`load` a source, then ask the `Sitemap`."""
 
-import json
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from datetime import date
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, Literal, Self, TypedDict, Unpack
+from typing import IO, TYPE_CHECKING, Any, Literal, Self, Unpack
 
-from .base.cancel import Cancel
-from .base.files import write_whole
-from .base.results import (
+from ..base.cancel import Cancel
+from ..base.files import write_whole
+from ..base.results import (
     Alternate,
     Details,
-    Finding,
     Matches,
     Overview,
     Report,
@@ -22,37 +19,20 @@ from .base.results import (
     StatusSummary,
     Written,
 )
-from .base.terms import Change, StatusFilter
-from .export.formats import format_of
-from .loading.report import report
-from .loading.session import Session
-from .loading.source import interpret
-from .net.fetch import Options
-from .service import files
-from .service.sitemap import OpenSitemap
-from .store.filters import Query
-from .store.view import View
+from ..loading.report import report
+from ..loading.session import Session
+from ..loading.source import interpret
+from ..net.fetch import Options
+from ..service import files
+from ..service.sitemap import OpenSitemap
+from ..store.filters import Query
+from ..store.view import View
+from .audit import Audit
+from .diff import Diff
+from .tables import Filters, Target, export_view, objects_of
 
 if TYPE_CHECKING:
-    from .audit.findings import Findings
-    from .compare.changes import Comparison
-
-Target = str | os.PathLike[str] | IO[bytes]
-Texts = str | Sequence[str] | None
-
-
-class Filters(TypedDict, total=False):
-    """Which rows, in which order. `store/filters.py` defines them."""
-
-    contains: Texts
-    modified_since: str | date | None
-    modified_until: str | date | None
-    section: Texts
-    rule: Texts
-    status: StatusFilter | Sequence[StatusFilter] | None
-    change: Change | Sequence[Change] | None
-    unique: bool
-    sort: str | None
+    pass
 
 
 def load(
@@ -81,87 +61,9 @@ def load(
 
 def snapshots() -> list[SavedSnapshot]:
     """The snapshots in the shared folder, newest first. `load("snapshot:NAME")` opens one."""
-    from .snapshot import folder as saved
+    from ..snapshot import folder as saved
 
     return saved.snapshots()
-
-
-def _export(opened: OpenSitemap, view: View, target: Target, format: str | None, **options: Any) -> Written:
-    if isinstance(target, str | os.PathLike):
-        output = opened.export(view, format or format_of(target), Cancel(), **options)
-        output.write(Path(target))
-    else:
-        output = opened.export(view, format or "txt", Cancel(), **options)
-        target.writelines(output.chunks())
-    written = Written(output.job.rows)
-    written.left_out, written.remarks = output.job.left_out, tuple(output.job.remarks)
-    return written
-
-
-def _objects(opened: OpenSitemap, view: View) -> Iterator[dict[str, Any]]:
-    rest = b""
-    for chunk in opened.export(view, "jsonl", Cancel()).chunks():
-        *lines, rest = (rest + chunk).split(b"\n")
-        yield from json.loads(b"[" + b",".join(lines) + b"]")
-
-
-class Diff:
-    """The result of `Sitemap.diff`. It can be read until the new sitemap is closed."""
-
-    def __init__(self, opened: OpenSitemap, comparison: "Comparison") -> None:
-        self._opened, self._table, self.counts = opened, comparison.table, comparison.counts
-        self.old, self.new = self._table.basis.sides.values()
-
-    def rows(self, **filters: Unpack[Filters]) -> Iterator[dict[str, Any]]:
-        """Each has `change` and `loc`, then old and new values, as in the JSON format."""
-        return _objects(self._opened, View(self._table, Query.of(filters)))
-
-    def __iter__(self) -> Iterator[dict[str, Any]]:
-        return self.rows()
-
-    def export(
-        self,
-        target: Target,
-        format: str | None = None,
-        *,
-        bom: bool = True,
-        redirect_map: bool = False,
-        **filters: Unpack[Filters],
-    ) -> Written:
-        """With `redirect_map`, the absent rows as the column `from`, beside an empty `to`."""
-        view, items = View(self._table, Query.of(filters)), "redirects" if redirect_map else None
-        return _export(self._opened, view, target, format, bom=bom, items=items)
-
-
-class Audit:
-    """The findings of `Sitemap.check`. Iterating gives all of them, worst rule first."""
-
-    def __init__(self, opened: OpenSitemap, findings: "Findings") -> None:
-        self._opened, self._findings = opened, findings
-        self.groups = findings.groups
-        self.remark = findings.remark  # which rules could not be run, and why
-
-    @property
-    def errors(self) -> int:
-        return sum(group.count for group in self.groups if group.severity == "error")
-
-    def __iter__(self) -> Iterator[Finding]:
-        return self._findings.all(Cancel())
-
-    def first(self, rule: str, limit: int = 10) -> list[Finding]:
-        return [located.finding for located in self._findings.of_rule(rule, 0, int(limit), Cancel())]
-
-    def of_page(self, loc: str) -> list[Finding]:
-        from .service.details import listings
-
-        rows = [listing.row for listing in listings(self._opened, loc, Cancel())]
-        return [located.finding for located in self._findings.of_rows(rows, Cancel())]
-
-    def export(self, target: Target, format: str | None = None, *, bom: bool = True) -> None:
-        """By default in the format that a path's extension names, or else as JSON."""
-        format = format or (format_of(target, "json") if isinstance(target, str | os.PathLike) else "json")
-        view = View(self._opened.findings_table(self._findings, Cancel()), Query())
-        _export(self._opened, view, target, format, bom=bom)
 
 
 class Sitemap:
@@ -188,7 +90,7 @@ class Sitemap:
         return self._opened.pages(Query.of(filters), Cancel(), root_only=self._root_only)
 
     def rows(self, **filters: Unpack[Filters]) -> Iterator[Row]:
-        return map(_row, _objects(self._opened, self._view(filters)))
+        return map(_row, objects_of(self._opened, self._view(filters)))
 
     def __iter__(self) -> Iterator[Row]:
         return self.rows()
@@ -214,7 +116,7 @@ class Sitemap:
 
         `base_url` is where the files of an `xml` export will be published.
         """
-        return _export(
+        return export_view(
             self._opened, self._view(filters), target, format, bom=bom, items=items, base_url=base_url
         )
 
@@ -226,7 +128,7 @@ class Sitemap:
         self, new: "Sitemap", *, map_hosts: Mapping[str, str] | None = None, strict: bool = False
     ) -> Diff:
         """Compare this, as the old side, with `new`. `map_hosts` gives the new name of each old host."""
-        from .service.compare import compare
+        from ..service.compare import compare
 
         return Diff(
             new._opened, compare(new._opened, self._opened, new._opened, map_hosts or {}, strict, Cancel())
@@ -239,19 +141,19 @@ class Sitemap:
         )
 
     def overview(self, **filters: Unpack[Filters]) -> Overview:
-        from .store.overview import overview
+        from ..store.overview import overview
 
         return overview(self._view(filters), Cancel())
 
     def sections(self, parent: str | None = None, **filters: Unpack[Filters]) -> list[Section]:
         """The sections directly under `parent`, largest first. Under None stand the hosts."""
-        from .store.overview import sections
+        from ..store.overview import sections
 
         return sections(self._view(filters), parent, self.report.urls, Cancel())[0]
 
     def details(self, loc: str) -> list[Details]:
         """Each listing of a page, with its file and line."""
-        from .service.details import listings
+        from ..service.details import listings
 
         return [listing.details for listing in listings(self._opened, loc, Cancel())]
 
@@ -264,7 +166,7 @@ class Sitemap:
         **filters: Unpack[Filters],
     ) -> StatusSummary:
         """Request up to `limit` pages. From then on, rows and exports carry the results."""
-        from .service.status import check_status
+        from ..service.status import check_status
 
         return check_status(self._opened, self._view(filters), int(limit), sample, progress, Cancel())
 
