@@ -169,9 +169,13 @@ export type Filters = {
   sort?: string | null;
   descending?: boolean;
   contains?: string | Array<string> | null;
+  exclude?: string | Array<string> | null;
+  matches?: string | Array<string> | null;
   since?: string | null;
   until?: string | null;
   section?: string | Array<string> | null;
+  file?: string | Array<string> | null;
+  language?: string | Array<string> | null;
   rule?: string | Array<string> | null;
   status?: "checked" | "unchecked" | "ok" | "problem" | "redirect" | "error" | "noindex" | "canonical" | Array<"checked" | "unchecked" | "ok" | "problem" | "redirect" | "error" | "noindex" | "canonical"> | null;
   change?: "added" | "absent" | "changed" | "unknown" | Array<"added" | "absent" | "changed" | "unknown"> | null;
@@ -498,6 +502,7 @@ export type Table = {
   shown: number;
   undated: number;
   missing: string | null;
+  emptied_by: string | null;
 };
 
 export type TableRow = {

@@ -30,9 +30,13 @@ class Filters(TypedDict, total=False):
     """Which rows, in which order. `store/filters.py` defines them."""
 
     contains: Texts
+    exclude: Texts
+    matches: Texts
     modified_since: str | date | None
     modified_until: str | date | None
     section: Texts
+    file: Texts
+    language: Texts
     rule: Texts
     status: StatusFilter | Sequence[StatusFilter] | None
     change: Change | Sequence[Change] | None
@@ -52,6 +56,8 @@ def export_view(
         target.writelines(output.chunks())
     written = Written(output.job.rows)
     written.left_out, written.remarks = output.job.left_out, tuple(output.job.remarks)
+    if not written and (emptied := view.emptied_by(Cancel())):
+        written.remarks += (emptied,)
     return written
 
 

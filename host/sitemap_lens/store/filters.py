@@ -58,6 +58,48 @@ def _day(value: str | date) -> date:
     raise UsageError(Message("store.ambiguous-day" if ambiguous else "store.no-day", text=clipped(value)))
 
 
+def _pattern(pattern: str) -> str | None:
+    """Only DuckDB knows what its RE2 accepts. Its error ends in the part of the pattern that it refused."""
+    import duckdb
+
+    try:
+        with duckdb.connect(config={"threads": 1}) as connection:
+            connection.execute(*sql.with_parameters(f"SELECT regexp_matches('', {bind(pattern)})")).fetchall()
+    except duckdb.InvalidInputException as error:
+        fault, _, part = str(error).removeprefix("Invalid Input Error: ").partition(": ")
+        # For a bracket without its partner, that part is the whole pattern.
+        at = _lone_bracket(pattern) if fault.endswith(")") else max(pattern.find(part), 0)
+        where = {"place": at + 1, "rest": clipped(pattern[at:], 20)}
+        raise UsageError(
+            Message("store.bad-pattern", pattern=clipped(pattern), fault=fault, **where)
+        ) from None
+    return pattern or None
+
+
+def _lone_bracket(pattern: str) -> int:
+    opened: list[int] = []
+    for token in re.finditer(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|[()]", pattern):
+        if token[0] == "(":
+            opened.append(token.start())
+        elif token[0] == ")":
+            if not opened:
+                return token.start()
+            opened.pop()
+    return opened[-1] if opened else 0
+
+
+def _in_section(section: str, _: "Table") -> str:
+    path = f"regexp_replace({sql.PATH}, '^[^/]*', '')" if section.startswith("/") else sql.PATH
+    return f"starts_with({path} || '/', {bind(section.rstrip('/') + '/')})"
+
+
+def _in_language(code: str, _: "Table") -> str:
+    """A page's own alternate is the one that names the page, give or take a final slash."""
+    is_own = "rtrim(link[2], '/') = rtrim(loc, '/')"
+    has_code = f"starts_with(replace(lower(link[1]), '_', '-') || '-', {bind(code + '-')})"
+    return f"len(list_filter({sql.items('alternates')}, lambda link: {is_own} AND {has_code})) > 0"
+
+
 _ELSEWHERE = "coalesce(canonical <> loc, false)"
 _FINE = f"coalesce({STATUS_CODE} BETWEEN 200 AND 299 AND NOT noindex AND NOT {_ELSEWHERE}, false)"
 _STATUSES: dict[StatusFilter, str] = {
@@ -81,6 +123,26 @@ _FILTERS = [
         repeated="AND",
         label="address contains",
     ),
+    Filter(
+        "exclude",
+        "Leave out addresses that contain this, in any case.",
+        "loc",
+        lambda text, _: f"NOT {_containing('loc', text)}",
+        metavar="TEXT",
+        read=lambda text: text or None,
+        repeated="AND",
+        label="address does not contain",
+    ),
+    Filter(
+        "matches",
+        "Keep addresses that match this regular expression (RE2).",
+        "loc",
+        lambda pattern, _: f"regexp_matches(loc, {bind(pattern)})",
+        metavar="REGEX",
+        read=_pattern,
+        repeated="AND",
+        label="address matches",
+    ),
     *(
         Filter(
             f"modified_{alias}",
@@ -96,11 +158,29 @@ _FILTERS = [
     ),
     Filter(
         "section",
-        "Keep a section, like example.com/blog.",
+        "Keep a section, like example.com/blog or /blog.",
         "loc",
-        lambda section, _: f"starts_with({sql.PATH} || '/', {bind(section + '/')})",
-        metavar="HOST/PATH",
-        read=lambda section: re.sub(r"^[\w+.-]+://", "", section).rstrip("/"),
+        _in_section,
+        metavar="[HOST]/PATH",
+        read=lambda section: re.sub(r"^[\w+.-]+://|(?<=.)/+$", "", section),
+        repeated="OR",
+    ),
+    Filter(
+        "file",
+        "Keep rows of the sitemap files whose address contains this.",
+        "sitemap",
+        lambda text, _: _containing("sitemap", text),
+        metavar="TEXT",
+        read=lambda text: text or None,
+        repeated="OR",
+    ),
+    Filter(
+        "language",
+        "Keep pages whose own alternate has this code; fr includes fr-CA.",
+        "alternates",
+        _in_language,
+        metavar="CODE",
+        read=lambda code: code.strip().lower().replace("_", "-") or None,
         repeated="OR",
     ),
     Filter(
@@ -173,6 +253,14 @@ class Query:
         return "; ".join(
             f"{label}: {text}" for label, text in zip(labels, values, strict=True) if label != "unique"
         )
+
+    def steps(self) -> list["Query"]:
+        """A query for each condition that must hold."""
+        return [
+            Query({name: some})
+            for name, values in self.filters.items()
+            for some in ([[value] for value in values] if FILTERS[name].repeated == "AND" else [values])
+        ]
 
     def needs(self) -> set[str]:
         return {FILTERS[name].needs for name in self.filters}

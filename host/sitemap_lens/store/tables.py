@@ -149,7 +149,11 @@ class PageTable(Table):
 
     def in_order(self, query: Query, cancel: Cancel) -> Iterator[Selection]:
         """Rows that still wait as text are read from there, which saves storing them."""
-        if query.needs() - {"loc"} or "status" in self.features or not all(p.spool for p in self.parts):
+        if (
+            query.needs() - {"loc", "sitemap", "alternates"}
+            or "status" in self.features
+            or not all(p.spool for p in self.parts)
+        ):
             yield from super().in_order(query, cancel)
             return
         for batch in batches(self.parts):

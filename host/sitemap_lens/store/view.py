@@ -87,6 +87,19 @@ class View:
         )
         return dict(zip(table.subsets, counts, strict=True))
 
+    def emptied_by(self, cancel: Cancel) -> Message | None:
+        """The filter that leaves no row: one that does so alone, or else the last straw."""
+        counts, steps = self.counts(cancel), self.query.steps()
+        if counts.shown or not counts.total:
+            return None
+        alone = [f"({step.condition(self.table)})" for step in steps]
+        together = [" AND ".join(alone[:end]) for end in range(1, len(alone) + 1)]
+        at = self._counted([*alone, *together], cancel).index(0) % len(steps)
+        ((filter, values),) = steps[at].filters.items()
+        return Message(
+            "store.emptied", filter=filter.replace("_", "-"), value=clipped(", ".join(map(str, values)))
+        )
+
     def _counted(self, conditions: Sequence[str], cancel: Cancel) -> Sequence[int]:
         if not conditions:
             return ()

@@ -85,6 +85,7 @@ class Table(Window):
     shown: int
     undated: int
     missing: str | None
+    emptied_by: str | None  # which filter leaves no row
 
 
 _PAGE_FIELDS = TableRow.__annotations__.keys()
@@ -147,6 +148,7 @@ def view(host: Host, request: ViewRequest, call: Call) -> Table:
         shown=counts.shown,
         undated=counts.undated,
         missing=missing,
+        emptied_by=shown.emptied_by(call.cancel),
         rows=rows,
     )
 

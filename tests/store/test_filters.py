@@ -1,0 +1,71 @@
+import io
+
+import pytest
+
+import sitemap_lens
+from support import alternate, index, run, url, urlset
+
+A = "https://a.example/"
+LINKS = alternate("en", A + "en/") + alternate("fr-CA", A + "fr/") + alternate("fry", A + "fy/")
+
+
+@pytest.fixture
+def start(site):
+    posts = urlset(A + "blog/a-1", A + "blog/Tag/caf%C3%A9", A + "blogger", "https://b.example/blog/b-22")
+    pages = urlset(*(url(A + path, LINKS) for path in ("en/", "fr/", "fy/")))
+    return site.add("/i.xml", index(site.add("/posts.xml", posts), site.add("/pages.xml", pages)))
+
+
+@pytest.mark.parametrize(
+    ("filters", "ends"),
+    [
+        ({"exclude": ["/tag/", "/f", "b.EX"]}, ["a-1", "blogger", "en/"]),
+        ({"exclude": "CAFÉ", "contains": "blog/"}, ["a-1", "b-22"]),
+        ({"matches": [r"-\d+$", "b-"]}, ["b-22"]),
+        ({"section": "/blog/"}, ["a-1", "%A9", "b-22"]),
+        ({"section": ["/en", "b.example"]}, ["b-22", "en/"]),
+        ({"section": "/", "file": "PAGES"}, ["en/", "fr/", "fy/"]),
+        ({"file": ["posts", "none"], "matches": "r$"}, ["blogger"]),
+        ({"language": "FR"}, ["fr/"]),
+        ({"language": ["fr_ca", "en"]}, ["en/", "fr/"]),
+    ],
+)
+def test_filters_keep_the_same_rows_before_and_after_they_are_stored(start, filters, ends):
+    with sitemap_lens.load(start) as sitemap:
+        waiting = [row.loc for row in sitemap.rows(**filters)]
+        assert sitemap.count(**filters) == len(ends)
+        assert waiting == [row.loc for row in sitemap.rows(**filters)]
+    assert [loc[-len(end) :] for loc, end in zip(waiting, ends, strict=True)] == ends
+
+
+@pytest.mark.parametrize(
+    ("pattern", "place"),
+    [(r"a\((b[)]", 4), ("(a))b", 4), ("ab[c", 3), ("ab(?=c)", 3), (r"(a)\1", 4), ("ab**", 3)],
+)
+def test_a_bad_pattern_says_where(pattern, place):
+    with pytest.raises(sitemap_lens.UsageError, match=f"at character {place},"):
+        sitemap_lens.load(urlset(A)).count(matches=pattern)
+
+
+def test_a_bad_pattern_is_wrong_usage_before_any_request(site):
+    assert (run("urls", site / "a.xml", "--matches", "(").code, site.paths) == (2, [])
+
+
+@pytest.mark.parametrize(
+    ("filters", "named"),
+    [
+        ({"contains": ["blog", "zebra"], "section": "/en"}, "contains “zebra”"),
+        ({"contains": "blog", "section": "/en", "language": "de"}, "language “de”"),
+        ({"contains": "blog", "section": "/en"}, "section “/en”"),
+    ],
+)
+def test_an_empty_result_says_which_filter_emptied_it(start, filters, named):
+    with sitemap_lens.load(start) as sitemap:
+        assert sitemap.export(io.BytesIO(), **filters).remarks == (
+            f"No row is left after the filter {named}.",
+        )
+
+
+def test_the_command_line_filters_a_comparison_and_says_what_emptied_it(start):
+    done = run("diff", start, "-", "--exclude", "example", "--file", "posts", input=urlset(A))
+    assert (len(done.lines), "after the filter exclude “example”" in done.err) == (1, True)
