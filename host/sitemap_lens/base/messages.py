@@ -96,7 +96,3 @@ def clipped(text: str, width: int = 60) -> str:
     """A short, one-line form of a text that a message quotes."""
     line = " ".join(text.strip()[: width * 4].split())
     return f"{line[:width]}…" if len(line) > width else line
-
-
-def excerpt(text: str, width: int = 60) -> str:
-    return f"“{clipped(text, width)}”"

@@ -26,7 +26,10 @@ class Comparison:
 
 def _fields(session: Session) -> set[str]:
     return {
-        name for file in session.files() if file.parsed and file.parsed.rows for name in file.parsed.carries
+        name
+        for file in session.files()
+        if file.parsed and file.parsed.rows
+        for name in file.parsed.format_fields
     }
 
 
