@@ -1,6 +1,7 @@
 """Dates as people write them. What could be two different days is never guessed."""
 
 import re
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 
 W3C = (
@@ -31,6 +32,8 @@ _TIME = re.compile(
     r" ?(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?(?!\d))?",
     re.A,
 )
+# As a spreadsheet writes them, in an order that depends on its country.
+NUMERIC = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d?)(?!\d)", re.A)
 _CTIME = re.compile(r"([a-z]{3} \d\d?) (\d\d:\d\d:\d\d.*) (\d{4})$")
 
 
@@ -48,14 +51,34 @@ def read_date(written: str, *, in_utc: bool = True) -> tuple[date, datetime] | N
         return None
 
 
+def day_by_order(written: str) -> dict[str, date]:
+    """What a date like 3/4/26 means in each order of day, month and year that makes it a day."""
+    days: dict[str, date] = {}
+    if found := NUMERIC.match(written):
+        for order in ("dmy", "ymd") if found[2] == "." else ("dmy", "mdy", "ymd"):
+            parts = dict(zip(order, found.group(1, 3, 4), strict=True))
+            with suppress(ValueError):
+                if len(parts["y"]) > 1:
+                    days[order] = date(_year(parts["y"]), int(parts["m"]), int(parts["d"]))
+    return days
+
+
+def possible_days(written: str) -> set[date]:
+    """Every day that the text could mean."""
+    read = read_date(written)
+    return {read[0]} if read else set(day_by_order(written.strip()).values())
+
+
 def is_w3c(written: str) -> bool:
     return bool(re.fullmatch(W3C, written, re.A)) and read_date(written) is not None
 
 
+def _year(digits: str) -> int:
+    return int(digits) + (0 if len(digits) > 2 else 2000 if int(digits) < 69 else 1900)
+
+
 def _day(parts: dict[str, str]) -> date | None:
-    year = int(parts["year"])
-    if len(parts["year"]) == 2:
-        year += 2000 if year < 69 else 1900
+    year = _year(parts["year"])
     if "one" in parts:
         month, day = sorted((int(parts["one"]), int(parts["other"])))
         return date(year, month, day) if day > 12 or day == month else None

@@ -15,9 +15,11 @@ from .notes import Notes
 from .parsed import Parsed
 from .rows import BatchWriter
 from .tables import lists
+from .tables.columns import find_addresses
 from .tables.delimited import read_delimited
-from .tables.objects import read_json
-from .tables.records import Record, Table, settle_dates
+from .tables.objects import from_objects, json_values
+from .tables.records import Record, Records, from_table, settle_dates
+from .tables.table import Table
 from .unzip import unzip
 from .xml.reading import read_markup
 
@@ -32,18 +34,26 @@ def text_of(data: bytes) -> bytes:
 
 
 def parse(
-    data: bytes, write: Callable[[bytes], object], *, cut: str | None = None, robots: bool = False
+    data: bytes,
+    write: Callable[[bytes], object],
+    *,
+    cut: str | None = None,
+    robots: bool = False,
+    column: str | None = None,
 ) -> Parsed:
-    """Raises `Unreadable` for what is no sitemap. `cut` says why the bytes are known to end early."""
+    """Raises `Unreadable` for what is no sitemap.
+
+    `cut` says why the bytes are known to end early. `column` chooses a table's column of addresses.
+    """
     parsed = Parsed()
     data, gzip_cut = unzip(data, parsed.notes)
     cut = cut or gzip_cut
     parsed.size = len(data)
     if data.startswith(b"PK"):
-        from .tables.workbook import read_workbook
+        from .tables.archives import read_archive
 
-        if table := read_workbook(data, parsed.notes):
-            return take_table(table, parsed, write)
+        if tables := read_archive(data, parsed.notes):
+            return take_table(_records(tables, column, parsed.notes), parsed, write)
     sniff.refuse_binary(data)
     text, parsed.encoding = to_utf8(data, parsed.notes)
     del data
@@ -51,9 +61,10 @@ def parse(
 
     whole_lines = text[: text.rfind(b"\n") + 1] if cut else text
     tabular = not robots and not sniff.shows_a_sitemap(text)
-    table = (read_json(text, parsed.notes) or read_delimited(whole_lines, parsed.notes)) if tabular else None
-    if table:
-        take_table(table, parsed, write)
+    if tabular and (values := json_values(text, parsed.notes)):
+        take_table(from_objects(values, parsed.notes, column), parsed, write)
+    elif tabular and (table := read_delimited(whole_lines, parsed.notes)):
+        take_table(_records([table], column, parsed.notes), parsed, write)
     elif (robots and lists.looks_like_robots(text)) or not read_markup(text, parsed, write):
         _read_lines(whole_lines, parsed, write, robots)
     if cut:
@@ -75,11 +86,17 @@ def _read_lines(text: bytes, parsed: Parsed, write: Callable[[bytes], object], r
         raise sniff.no_addresses(text)
 
 
-def take_table(table: Table, parsed: Parsed, write: Callable[[bytes], object]) -> Parsed:
+def _records(tables: list[Table], column: str | None, notes: Notes) -> Records:
+    if found := find_addresses(tables, column, notes):
+        return from_table(*found, notes)
+    raise Unreadable("not-sitemap", Message("parse.tables.no-addresses"))
+
+
+def take_table(table: Records, parsed: Parsed, write: Callable[[bytes], object]) -> Parsed:
     notes = parsed.notes
     notes.excuse("encoding")  # a spreadsheet saves in the system's encoding, which is no damage
     _take_records(settle_dates(table.records, notes), parsed, write)
-    parsed.kind, parsed.carries = "table", table.carries
+    parsed.kind, parsed.carries = "table", table.fields
     ignored = next((note for note in notes.items if note.code == "ignored"), None)
     if ignored and not parsed.rows:
         raise Unreadable("not-sitemap", Message("parse.no-address", row=ignored.message))

@@ -64,7 +64,7 @@ def test_extensions_read_back_too(format):
         f'My sitemap,,\n\nloc,lastmod,priority\n\n"{A}é,1",3/14/2026 16:05,0.8\n{A}2\nTotal: 2,,\n',
         f"sep=;\nPriority;URL;Last Modified\n0,8;{A}é,1;2026/03/14\n;{A}2;\n",
         f"loc\tlastmod\tpriority\r\n{A}é,1\t14 Mar 2026\t0.8\r\n{A}2\t\t\r\n".encode("utf-16"),
-        f'"Internal - All"\n"Address","Title","Last Modified","Priority"\n'
+        f'"Internal - All"\n"Address","Title","lastmod","Priority"\n'
         f'"{A}é,1","Two\nlines","Sat, 14 Mar 2026 10:00:00 GMT","0.8"\n"{A}2","","",""\n',
         f'{{"urls": [{{"URL": "{A}é,1", "lastmod": "2026-03-14", "priority": "0,8"}}, {{"URL": "{A}2"}}]}}',
         f"loc;lastmod;priority\n{A}é,1;46095;０．８\n{A}2;;\n",
@@ -119,7 +119,7 @@ def test_a_date_that_could_be_two_days_needs_proof_from_its_column():
     [
         (f"URL,Address\n{A},{A}2\n", "Both the columns “URL” and “Address”"),
         (workbook(One=[["url"], [A]], Two=[["url"], [A]]), "Both the sheets “One” and “Two”"),
-        (workbook(One=[["name"], ["x"]]), "No sheet of this workbook"),
+        (workbook(One=[["name"], ["x"]]), "No column of this file"),
         (workbook(One=[["url"], [A]])[:-100], "workbook is damaged"),
         ("Name,Address\nAnn,1 High Street\n", "No row of this table has an address"),
         (f'{{"error": "gone", "url": "{A}"}}', "This is JSON, not a sitemap"),

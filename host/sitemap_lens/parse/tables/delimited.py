@@ -1,57 +1,105 @@
-"""CSV and TSV with a header, however a spreadsheet has saved them."""
+"""CSV and TSV, however a spreadsheet has saved them.
+
+Each delimiter is tried on the first rows. A text is a table if a heading names its addresses, or if its rows
+have a steady number of cells. The hard case is a plain list whose addresses all hold commas, as those of
+some news sites do: without a header, something more must show that an address ends at the delimiter.
+"""
 
 import csv
 import io
 import itertools
+import re
+from collections import Counter
 from collections.abc import Iterator
 
+from ...base.dates import possible_days
 from ...base.messages import Message
 from ..notes import Notes
-from .records import ABSOLUTE, HEADER_WITHIN, Table, columns_in, from_cells, heading_key, note_titles
+from .table import ADDRESS, SAMPLE, Row, Table, has_address, heading_key, names_addresses, table_of
 
-_DELIMITERS = ",;\t|"
-
-
-def _split(line: str, delimiter: str) -> list[str]:
-    if '"' in line:
-        try:
-            return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-        except csv.Error:
-            pass
-    return line.split(delimiter)
+_DELIMITERS = "\t;|,"  # the rarest inside a cell first
+_ENDS_AN_ADDRESS = re.compile(r".*(?:/|\.html?|\.php|\.aspx?)$")
+_NUMBER = re.compile(r"[-+]?[\d.,]*%?$")
+_WRAPPED = re.compile(rb'(?:"(?:[^"\n]|"")*+"[,;\t]*\r?(?:\n|$)|\s)++')
 
 
-def read_delimited(text: bytes, notes: Notes) -> Table | None:
-    file = io.BytesIO(text)
-    above: list[str] = []
-    for number, line in enumerate(map(bytes.decode, itertools.islice(file, HEADER_WITHIN)), 1):
-        if "<" in line or len(line) > 65536:
-            return None
-        for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
-            headings = _split(line.strip("\r\n\ufeff"), delimiter)
-            # One column under a title is a text list, unless the title is a program's name for that column.
-            alone = len(headings) == 1
-            named = number == 1 and heading_key(line) in ("loc", "address")
-            plausible = not ABSOLUTE.match(line) and (named or not alone)
-            if plausible and (columns := columns_in(headings)):
-                note_titles(enumerate((_split(title, delimiter) for title in above), 1), notes)
-                rows = _rows(file, number + 1, "\0" if alone else delimiter, notes)
-                return Table(from_cells(rows, headings, columns, notes), set(columns))
-        above.append(line.strip())
-        if sum(bool(ABSOLUTE.match(title)) for title in above) > 1:
-            break  # a text list
+def read_delimited(text: bytes, notes: Notes, *, pairs: bool = False) -> Table | None:
+    """With `pairs`, two addresses are a row even on a single line, or with only a space between them."""
+    if re.match(rb"\s*<", text):
+        return None
+    start = text[:65536]
+    ranks = {
+        delimiter: rank
+        for delimiter in _DELIMITERS + " " * pairs
+        if delimiter.encode() in start and (rank := _rank(text, start, delimiter, pairs))
+    }
+    if ranks:
+        table = table_of(_rows(text, max(ranks, key=ranks.__getitem__), notes))
+        table.delimited = True
+        return table
+    if heading_key(start.partition(b"\n")[0].decode(errors="ignore")) in ("loc", "address"):
+        return table_of(_rows(text, "\0", notes))  # under any other title, one column is a text list
+    if _WRAPPED.fullmatch(text):  # a spreadsheet that expects semicolons puts each line into one cell
+        lines = [cells[0] for _, cells in _rows(text, ";" if b'";' in start else ",", Notes()) if cells]
+        return read_delimited("\n".join(lines).encode(), notes) if len(lines) > 1 else None
     return None
 
 
-def _rows(file: io.BytesIO, number: int, delimiter: str, notes: Notes) -> Iterator[tuple[int, list[str]]]:
+def _rank(text: bytes, start: bytes, delimiter: str, pairs: bool) -> tuple[bool, bool, int] | None:
+    """How well the delimiter fits; None if it makes no table."""
+    table = table_of(itertools.islice(_rows(text, delimiter, Notes()), 10 * SAMPLE))
+    rows = [cells for _, cells in table.sample if has_address(cells)]
+    if any("<" in cell for cells in (*(cells for _, cells in table.above), table.header) for cell in cells):
+        return None
+    if delimiter == " ":
+        paired = all(len(cells) > 1 and all(map(ADDRESS.match, cells[:2])) for cells in rows)
+        return (False, False, 0) if rows and paired else None
+    headings = sum(map(bool, table.header))
+    if len(table.header) > 1 and names_addresses(table.header):
+        return True, True, headings
+    width, steady = max(Counter(map(len, rows)).items(), key=lambda each: each[1], default=(0, 0))
+    if width < 2 or not table.address_columns():
+        return None
+    # Some programs leave out a row's last cells when they are empty.
+    if headings and width <= len(table.header) and 5 * sum(len(cells) > 1 for cells in rows) >= 4 * len(rows):
+        return False, True, headings
+    if 5 * steady < 4 * len(rows) or (steady < 2 and not pairs):
+        return None
+    rows = [cells for cells in rows if len(cells) == width]
+    if width > 2 and all(map(ADDRESS.match, itertools.chain(*rows))) and not pairs:
+        return None  # a list with several addresses to a line
+    return (False, False, 1) if delimiter == "\t" or b'"' in start or _are_cells(rows) else None
+
+
+def _are_cells(rows: list[list[str]]) -> bool:
+    """Whether lines without a header are more than addresses that hold the delimiter."""
+
+    def parted(first: str, *others: str) -> bool:
+        return bool(
+            not ADDRESS.match(first)
+            or _ENDS_AN_ADDRESS.match(first)
+            or not others[-1]
+            or any(" " in cell or ADDRESS.match(cell) for cell in others)
+            or any(possible_days(cell) for cell in others if not cell.isdigit())
+            or (len(others) > 2 and all(map(_NUMBER.match, others)))
+        )
+
+    return 2 * sum(parted(*cells) for cells in rows) >= len(rows)
+
+
+def _rows(text: bytes, delimiter: str, notes: Notes) -> Iterator[Row]:
     """A quote that is never closed would swallow the rows after it, so its line is read alone."""
+    file, number = io.BytesIO(text), 1
     while True:
         reader = csv.reader(map(bytes.decode, file), delimiter=delimiter, skipinitialspace=True, strict=True)
         first, position = number, file.tell()
         try:
             for cells in reader:
+                following = first + reader.line_num
+                if following > number + 1 and re.search(rf"\nhttps?://\S+[{delimiter}]", "".join(cells)):
+                    raise csv.Error  # a stray quote in a later row has closed the cell
                 yield number, cells
-                number, position = first + reader.line_num, file.tell()
+                number, position = following, file.tell()
             return
         except csv.Error:
             file.seek(position)
@@ -60,3 +108,10 @@ def _rows(file: io.BytesIO, number: int, delimiter: str, notes: Notes) -> Iterat
                 notes.add(number, "line", Message("parse.tables.open-quote"))
             yield number, _split(line, delimiter)
             number += 1
+
+
+def _split(line: str, delimiter: str) -> list[str]:
+    try:
+        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    except csv.Error:  # a cell longer than the csv module's limit
+        return line.split(delimiter)

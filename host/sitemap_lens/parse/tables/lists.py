@@ -11,7 +11,8 @@ from ...base.messages import Message, clipped
 from ..notes import Notes, Tally
 from ..repair.characters import FORBIDDEN
 from ..rows import Batch, Child
-from .records import ABSOLUTE, PARTIAL, Record
+from .records import Record
+from .table import ABSOLUTE, PARTIAL
 
 _DECORATION = re.compile(r"""(?:[-*•·]\s+|\d+[.)]?[\s,;]+|[\t,;]+)?(["'“‘<]?)(?=https?://)""", re.I)
 _CLOSERS = {'"': '"', "'": "'", "“": "”", "‘": "’", "<": ">"}

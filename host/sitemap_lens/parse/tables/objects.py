@@ -12,8 +12,11 @@ from typing import Any
 
 from ...base.messages import Message, clipped
 from ..notes import Notes
-from ..vocabulary import FIELDS
-from .records import ABSOLUTE, Record, Table, columns_in, storable
+from .columns import find_addresses
+from .records import Record, Records, field_columns
+from .table import ABSOLUTE, SAMPLE, Row, Table, names_addresses, storable
+
+Values = Iterator[tuple[int, Any]]  # each with its line
 
 _START = re.compile(
     rb'(?:\s*+(?:```|//)[^\n]*+)*+\s*(?:(\[)|\{\s*"(?:urls|rows|data|items)"\s*:\s*(\[)|(?=\{))'
@@ -24,24 +27,27 @@ _EXTENSIONS = ("images", "alternates", "videos", "news")
 _DECODER = json.JSONDecoder(strict=False, parse_float=str, parse_int=str, parse_constant=str)
 
 
-def read_json(data: bytes, notes: Notes) -> Table | None:
+def json_values(data: bytes, notes: Notes) -> Values | None:
+    """None unless the text is JSON that lists addresses."""
     start = _START.match(data)
     if not start:
         return None
     is_array, trial = start.lastindex is not None, Notes()
-    text, position = data.decode(errors="replace"), len(start[0].decode(errors="replace"))
-    first = next(_values(text, position, is_array, trial), None)
-    if first is None:
-        return Table(iter(()), set()) if is_array and not trial.items else None
-    # A server's error may be one object that names a `url`, so a lone object must have `loc`.
-    names = _names(tuple(first[1])) if isinstance(first[1], dict) else {}
-    listed = bool(names) if is_array else names.get("loc", "").lower() == "loc"
-    if not listed and not (is_array and isinstance(first[1], str) and ABSOLUTE.match(first[1])):
-        return None
-    return from_objects(_values(text, position, is_array, notes), notes)
+    text, position = data.decode(), len(start[0].decode())
+    top = list(itertools.islice(_values(text, position, is_array, trial), 10))
+    if not top:
+        return iter(()) if is_array and not trial.items else None
+    first, table = top[0][1], table_of_objects(top)
+    if not isinstance(first, dict):
+        listed = is_array and isinstance(first, str) and bool(ABSOLUTE.match(first))
+    elif is_array or len(top) > 1:
+        listed = names_addresses(table.header) or bool(table.address_columns())
+    else:  # a server's error may be one object that names a `url`
+        listed = table.column("loc") is not None or None not in (table.column("from"), table.column("to"))
+    return _values(text, position, is_array, notes) if listed else None
 
 
-def _values(text: str, position: int, is_array: bool, notes: Notes) -> Iterator[tuple[int, Any]]:
+def _values(text: str, position: int, is_array: bool, notes: Notes) -> Values:
     line, counted = 1, 0
     while True:
         position = between.end() if (between := _BETWEEN.match(text, position)) else position
@@ -61,12 +67,25 @@ def _values(text: str, position: int, is_array: bool, notes: Notes) -> Iterator[
         yield line, value
 
 
-@lru_cache(maxsize=64)
-def _names(keys: tuple[str, ...]) -> dict[str, str]:
-    """The key of each field."""
-    columns = columns_in(keys) or {}
-    found = {name: keys[at] for name, at in columns.items()}
-    return found | {key.lower(): key for key in keys if found and key.lower() in _EXTENSIONS}
+def table_of_objects(values: Iterable[tuple[int, Any]]) -> Table:
+    header: list[str] = []
+    places: dict[str, int] = {}
+
+    def rows() -> Iterator[Row]:
+        for line, value in values:
+            row = value if isinstance(value, dict) else {"loc": value}
+            for key in row:
+                if key not in places and len(places) < 1000:  # objects keyed by id have no columns
+                    places[key] = len(header)
+                    header.append(storable(key))
+            yield line, [_cell(row.get(key)) for key in places]
+
+    rest = rows()
+    return Table(header, list(itertools.islice(rest, SAMPLE)), rest)
+
+
+def _cell(value: object) -> str:
+    return " ".join(filter(None, map(_text, value))) if isinstance(value, list) else _text(value)
 
 
 def _text(value: object) -> str:
@@ -96,20 +115,37 @@ def _extensions(images: Any, alternates: Any, videos: Any, news: Any) -> dict[st
     }
 
 
-def from_objects(values: Iterable[tuple[int, Any]], notes: Notes) -> Table:
+def from_objects(values: Iterable[tuple[int, Any]], notes: Notes, column: str | None = None) -> Records:
+    """A sitemap's rows. Unlike a table's cells, objects can hold images, alternates, videos and news."""
+    values = iter(values)
+    top = list(itertools.islice(values, SAMPLE))
+    sample = table_of_objects(top)
+    found = find_addresses([sample], column, notes)
+    address = sample.header[found[1]] if found else "loc"
     carries: set[str] = set()
 
+    @lru_cache(maxsize=64)
+    def fields(keys: tuple[str, ...]) -> dict[str, str]:
+        """The key of each field. The objects of one file need not all have the same."""
+        table = Table(list(keys), [], iter(()))
+        places = {"loc": table.column(address), **field_columns(table)}
+        places |= {name: table.column(name) for name in _EXTENSIONS}
+        return {name: keys[at] for name, at in places.items() if at is not None}
+
     def records() -> Iterator[Record]:
-        for line, value in values:
-            row = value if isinstance(value, dict) else {"loc": value}
-            names = _names(tuple(row))
-            carries.update(names)
-            cells = [row.get(names.get(name)) for name in itertools.chain(FIELDS, ["sitemap"], _EXTENSIONS)]
-            *fields, sitemap = map(_text, cells[:5])
-            if fields[0]:
-                extensions = _extensions(*cells[5:]) if any(cells[5:]) else {}
-                yield Record(line, fields, {"sitemap": sitemap, **extensions})
+        for line, value in itertools.chain(top, values):
+            row = value if isinstance(value, dict) else {address: value}
+            keys = fields(tuple(row))
+            carries.update(keys)
+            loc, *texts, sitemap = (
+                _cell(row.get(keys.get(name)))
+                for name in ("loc", "lastmod", "changefreq", "priority", "sitemap")
+            )
+            if loc:
+                nested = [row.get(keys.get(name)) for name in _EXTENSIONS]
+                extensions = _extensions(*nested) if any(nested) else {}
+                yield Record(line, [loc, *texts], {"sitemap": sitemap, **extensions})
             else:
                 notes.add(line, "ignored", clipped(json.dumps(value, default=str)))
 
-    return Table(records(), carries)
+    return Records(records(), carries)

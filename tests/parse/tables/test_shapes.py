@@ -1,0 +1,163 @@
+import csv
+import io
+import json
+import random
+import zipfile
+from datetime import date
+
+import pytest
+
+from sitemap_lens.base.dates import possible_days
+from sitemap_lens.base.errors import Unreadable
+from sitemap_lens.parse.file import parse
+from sitemap_lens.parse.notes import Notes
+from sitemap_lens.parse.tables.read import read_tables
+from support import read
+
+A, B, C = (f"https://a.example/{name}/" for name in "abc")
+
+
+def zipped(**members):
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        for name, text in members.items():
+            archive.writestr(f"{name}.csv", text)
+    return file.getvalue()
+
+
+def chosen(data, column):
+    chunks = []
+    parse(data.encode() if isinstance(data, str) else data, chunks.append, column=column)
+    return [line.split("\x1f")[0] for line in b"".join(chunks).decode().split("\n")[:-1]]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        f"Pages les plus populaires,Clics,Impressions,CTR,Position\n{A},300,3000,6.57%,5.61\n{B},2,9,1%,7\n",
+        f"Популярные страницы,Kлики,Показы\n{A},300,3000\n{B},2,9\n",
+        f"Rapport du 3 mars, site entier\n\n#;Seite;Klicks\n1;{A};3,5\n2;{B};2\n",
+        f"# ----\n# Pages, screens and more\n# ----\n\n页面,浏览次数\n{A},3\n{B},2\n",
+        f"Site,{C}\nSeite,Klicks,Aufrufe\n{A},1,2\n{B},3,4\n",
+        f"from,to\n{A},{C}\n{B},\n",
+        f"to,from\n{C},{A}\n{C}x,{B}\n",
+        f"source,target,regex,code\n{A},{C},0,301\n{B},{C}x,0,301\n",
+        f"Sivu,Tila,Kanoninen\n{A},200,{A}\n{B},404,\n",
+        f"Page,Lien\nAccueil,{A}\nContact,{B}\n",
+        f"{A},300,3000,6.57%\n{B},2,9,1%\n",
+        f"{A}\tOne\n{B}\tTwo\n",
+        f'"Seite,Klicks"\n"{A},1"\n"{B},2"\n',
+        f'Seite,Titel\n{A},"Open\n{B},A nail of 5"\n',
+        json.dumps([{"seite": A, "n": 1}, {"seite": B}]),
+        json.dumps({"rows": [{"keys": [A], "clicks": 1}, {"keys": [B], "clicks": 2}]}),
+        zipped(
+            Requêtes="Requêtes,Clics\nbêche,3\n",
+            Pages=f"Pages les plus populaires,Clics\n{A},3\n{B},1\n",
+            Filtres=f"Filtre,Valeur\nPage,{C}\n",
+        ),
+    ],
+    ids=range(17),
+)
+def test_a_table_is_known_by_its_shape_and_its_addresses_by_their_values(data):
+    result = read(data)
+    assert (result.locs, result.parsed.kind) == ([A, B], "table")
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_layout_gives_the_same_addresses(seed):
+    rng = random.Random(seed)
+    locs = [A + "".join(rng.choices("ab,;é%|1", k=5)) for _ in range(rng.randint(2, 300))]
+    others = [
+        rng.choice(["12", "0,5", "A title; with, signs", "", "2026-03-04"]) for _ in range(rng.randint(1, 4))
+    ]
+    place = rng.randint(0, len(others))
+    writer = csv.writer(text := io.StringIO(), delimiter=rng.choice(",;\t|"), quoting=rng.randint(0, 1))
+    writer.writerows(rng.choice([[], [["Отчёт"], []], [["# made, today"]]]))
+    writer.writerow(f"Столбец {n}" for n in range(len(others) + 1))
+    for loc in locs:
+        writer.writerows([[*others[:place], loc, *others[place:]]] + [[]] * (rng.random() < 0.1))
+    result = read(text.getvalue().encode(rng.choice(["utf-8", "utf-8-sig", "utf-16"])))
+    assert (result.locs, result.state) == (locs, "read")
+
+
+@pytest.mark.parametrize(
+    "locs",
+    [
+        [f"{A}7,114883,{n},title.html" for n in range(3)],
+        [f"{A}product,{n}" for n in (17, 2026, 20260304)],
+        [f"{A}@48.85,2.35", f"{A}@1.5,2.5"],
+        [f"{A}x;jsessionid={n}" for n in range(3)],
+    ],
+)
+@pytest.mark.parametrize("title", ["", "Our pages\n"])
+def test_addresses_that_all_hold_commas_are_a_list(locs, title):
+    result = read(title + "\n".join(locs))
+    assert (result.locs, result.parsed.kind) == (locs, "text")
+
+
+@pytest.mark.parametrize(
+    ("data", "choices"),
+    [
+        (f"Ancienne,Nouvelle\n{A},{B}\n{A}2,{B}2\n", ["Ancienne", "Nouvelle"]),
+        (f"URL,URL\n{A},{B}\n{A}2,{B}2\n", ["1", "2"]),
+        (f"{A};{B}\n{A}2;{B}2\n", ["1", "2"]),
+        (json.dumps([{"alt": A, "neu": B}, {"alt": A + "2", "neu": B + "2"}]), ["alt", "neu"]),
+        (zipped(Old=f"URL\n{A}\n{A}2\n", New=f"URL\n{B}\n{B}2\n"), ["Old", "New"]),
+    ],
+    ids=range(5),
+)
+def test_where_two_columns_could_be_meant_either_can_be_chosen(data, choices):
+    for column in (None, "No such"):
+        with pytest.raises(Unreadable, match=f"{choices[0]}.*{choices[1]}") as refusal:
+            chosen(data, column)
+        assert refusal.value.message.params["columns"] == choices
+    assert [chosen(data, column.upper()) for column in choices] == [[A, A + "2"], [B, B + "2"]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Address,Status Code,Last Modified\n{A},200,2026-03-14\n",
+        f'Address,Last Modified\n{A},"Sat, 14 Mar 2026 10:00:00 GMT"\n',
+    ],
+)
+def test_a_crawlers_last_modified_is_no_lastmod(text):
+    result = read(text)
+    assert (result.rows[0][1], result.parsed.carries) == ("", {"loc"})
+    assert "“Last Modified” was not taken for lastmod" in result.notes[0].message
+
+
+@pytest.mark.parametrize(
+    ("written", "days"),
+    [
+        ("3/4/2026", ["2026-03-04", "2026-04-03"]),
+        ("1/25/26", ["2026-01-25"]),
+        ("25.01.26", ["2025-01-26", "2026-01-25"]),
+        ("03/04/26 04:05 PM", ["2003-04-26", "2026-03-04", "2026-04-03"]),
+        ("04.03.2026", ["2026-03-04"]),
+        ("2026-03-04T10:00:00Z", ["2026-03-04"]),
+        ("13/13/2026", []),
+        ("soon", []),
+    ],
+)
+def test_every_day_that_a_date_could_mean_is_listed(written, days):
+    assert sorted(possible_days(written)) == list(map(date.fromisoformat, days))
+
+
+def test_a_short_year_is_read_where_the_column_proves_its_order():
+    rows = read(f"loc,lastmod\n{A},3/4/26 16:05\n{B},1/25/26\n").rows
+    assert [row[1] for row in rows] == ["2026-03-04 16:05", "2026-01-25"]
+    assert read(f"loc,lastmod\n{A},25.01.26\n").rows[0][1] == "25.01.26"
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("Title\nFrom;To\n\n/a;'=x\n/b\n", [(4, ["/a", "=x"]), (5, ["/b", ""])]),
+        ("/a,/b", [(1, ["/a", "/b"])]),
+        ("# moved\n/a   /b 301\n/c /d 301\n", [(2, ["/a", "/b"]), (3, ["/c", "/d"])]),
+        ('{"from": "/a", "to": ["/b", "/c"]}', [(1, ["/a", "/b /c"])]),
+    ],
+)
+def test_the_one_reader_gives_cells_with_their_lines(text, rows):
+    (table,) = read_tables(text.encode(), Notes())
+    assert list(table.pick(0, 1)) == rows
