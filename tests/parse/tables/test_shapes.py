@@ -161,3 +161,19 @@ def test_a_short_year_is_read_where_the_column_proves_its_order():
 def test_the_one_reader_gives_cells_with_their_lines(text, rows):
     (table,) = read_tables(text.encode(), Notes())
     assert list(table.pick(0, 1)) == rows
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        ("3/4/2026", "1/25/2026", "2/11/2026 16:05"),
+        ("04.03.2026", "25.01.2026", "11.02.2026 16:05"),
+        ("04/03/2026", "25/01/2026", "11/02/2026 16:05"),
+    ],
+    ids=["American", "German", "French"],
+)
+def test_dates_as_libreoffice_saves_them(dates):
+    rows = read("loc;lastmod\n" + "".join(f"{A}{n};{each}\n" for n, each in enumerate(dates))).rows
+    assert [possible_days(row[1]) for row in rows] == [
+        {date(2026, *day)} for day in ((3, 4), (1, 25), (2, 11))
+    ]

@@ -16,7 +16,9 @@ _LASTMOD = ("lastmodtext", "lastmod")
 _MODIFIED = ("lastmodified", "modified", "datemodified", "lastupdated")
 _CRAWLED = ("statuscode", "httpstatus", "httpstatuscode", "contenttype", "indexability", "codehttp")
 _HTTP_DATE = re.compile(r"\w{3}, \d\d \w{3} \d{4} [\d:]{8} GMT$")
-_FOOTER = re.compile(r"(?:#|(?:sub|grand )?totals?\b|sum\b|count\b|end of|generated|exported|source:)", re.I)
+_FOOTER = re.compile(
+    r"(?:#|```|(?:sub|grand )?totals?\b|sum\b|count\b|end of|generated|exported|source:)", re.I
+)
 _SERIAL = re.compile(r"[3-6]\d{4}(?:[.,]\d+)?", re.A)  # days since 1900, from 1982 to 2091
 _DAY_ZERO = date(1899, 12, 30)
 
