@@ -96,7 +96,7 @@ def take_table(table: Records, parsed: Parsed, write: Callable[[bytes], object])
     notes = parsed.notes
     notes.excuse("encoding")  # a spreadsheet saves in the system's encoding, which is no damage
     _take_records(settle_dates(table.records, notes), parsed, write)
-    parsed.kind, parsed.carries = "table", table.fields
+    parsed.kind, parsed.format_fields = "table", table.fields
     ignored = next((note for note in notes.items if note.code == "ignored"), None)
     if ignored and not parsed.rows:
         raise Unreadable("not-sitemap", Message("parse.no-address", row=ignored.message))

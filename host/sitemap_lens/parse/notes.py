@@ -18,6 +18,7 @@ Code = Literal[
     "remark",  # how a table was understood
     "no-loc",
     "stray",  # an address that is in no entry's <loc>
+    "misplaced",  # a field or an item that belongs to no entry, and is left out
     "repeated",
     "no-image-loc",
     "empty-lastmod",
@@ -68,19 +69,3 @@ class Notes:
     @property
     def cut(self) -> Note | None:
         return next((note for note in self.items if note.code in ("cut", "gap")), None)
-
-
-class Tally:
-    """Counts a marker up to a moving position, so that a walk through a text stays linear."""
-
-    def __init__(self, text: bytes, marker: bytes = b"\n", start: int = 1) -> None:
-        self._text, self._marker = text, marker
-        self._position, self._count = 0, start
-
-    def at(self, position: int) -> int:
-        if position >= self._position:
-            self._count += self._text.count(self._marker, self._position, position)
-        else:
-            self._count -= self._text.count(self._marker, position, self._position)
-        self._position = position
-        return self._count

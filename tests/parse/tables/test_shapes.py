@@ -122,7 +122,7 @@ def test_where_two_columns_could_be_meant_either_can_be_chosen(data, choices):
 )
 def test_a_crawlers_last_modified_is_no_lastmod(text):
     result = read(text)
-    assert (result.rows[0][1], result.parsed.carries) == ("", {"loc"})
+    assert (result.rows[0][1], result.parsed.format_fields) == ("", {"loc"})
     assert "“Last Modified” was not taken for lastmod" in result.notes[0].message
 
 

@@ -8,11 +8,12 @@ import re
 from collections.abc import Iterator
 
 from ...base.messages import Message, clipped
-from ..notes import Notes, Tally
+from ..notes import Notes
 from ..repair.characters import FORBIDDEN
+from ..repair.counting import RunningCount
 from ..rows import Batch, Child
 from .records import Record
-from .table import ABSOLUTE, PARTIAL
+from .table import ABSOLUTE, PARTIAL, Row, names_addresses
 
 _DECORATION = re.compile(r"""(?:[-*•·]\s+|\d+[.)]?[\s,;]+|[\t,;]+)?(["'“‘<]?)(?=https?://)""", re.I)
 _CLOSERS = {'"': '"', "'": "'", "“": "”", "‘": "’", "<": ">"}
@@ -23,7 +24,7 @@ _SITEMAP_LINE = re.compile(r"[\s\ufeff]*site-?maps?\s*:\s*([^#\s](?:[^#]*[^#\s])
 
 
 def without_controls(text: bytes, notes: Notes) -> bytes:
-    lines = Tally(text)
+    lines = RunningCount(text)
 
     def remove(found: re.Match[bytes]) -> bytes:
         notes.add(lines.at(found.start()), "line", Message("parse.tables.control"))
@@ -58,6 +59,14 @@ def read_list(text: bytes, notes: Notes) -> Iterator[Record]:
             notes.add(number, "line", Message("parse.tables.more-than-addresses", line=clipped(line)))
         for address in addresses:
             yield Record(number, [address])
+
+
+def addresses_or_lines(text: bytes) -> Iterator[Row]:
+    """A row for each address, and for each line that has none, except a heading like “URL”."""
+    for count, (number, line) in enumerate(_lines(text)):
+        addresses = _addresses(line, True)
+        if addresses or count or not names_addresses([line]):
+            yield from ((number, [address]) for address in addresses or [line.strip('"')])
 
 
 def _addresses(line: str, partial_counts: bool) -> list[str]:

@@ -122,7 +122,7 @@ def from_objects(values: Iterable[tuple[int, Any]], notes: Notes, column: str | 
     sample = table_of_objects(top)
     found = find_addresses([sample], column, notes)
     address = sample.header[found[1]] if found else "loc"
-    carries: set[str] = set()
+    met: set[str] = set()
 
     @lru_cache(maxsize=64)
     def fields(keys: tuple[str, ...]) -> dict[str, str]:
@@ -136,7 +136,7 @@ def from_objects(values: Iterable[tuple[int, Any]], notes: Notes, column: str | 
         for line, value in itertools.chain(top, values):
             row = value if isinstance(value, dict) else {address: value}
             keys = fields(tuple(row))
-            carries.update(keys)
+            met.update(keys)
             loc, *texts, sitemap = (
                 _cell(row.get(keys.get(name)))
                 for name in ("loc", "lastmod", "changefreq", "priority", "sitemap")
@@ -148,4 +148,4 @@ def from_objects(values: Iterable[tuple[int, Any]], notes: Notes, column: str | 
             else:
                 notes.add(line, "ignored", clipped(json.dumps(value, default=str)))
 
-    return Records(records(), carries)
+    return Records(records(), met)

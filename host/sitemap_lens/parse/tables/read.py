@@ -1,21 +1,23 @@
 """Any file's tables: the way in for coverage lists and redirect maps."""
 
+import itertools
+
 from .. import sniff
 from ..encoding import to_utf8
+from ..file import parse
 from ..notes import Notes
+from ..rows import FIELD
 from ..unzip import unzip
 from .archives import read_archive
 from .delimited import read_delimited
+from .lists import addresses_or_lines
 from .objects import json_values, table_of_objects
-from .table import Table
+from .table import SAMPLE, Table
 
 
 def read_tables(data: bytes, notes: Notes, *, pairs: bool = True) -> list[Table]:
     """One for each sheet or zipped file; none for a text that is no table. `pairs` suits a redirect map."""
-    data, cut = unzip(data, notes)
-    if cut:
-        data = data[: data.rfind(b"\n") + 1]
-        notes.add(data.count(b"\n") + 1, "cut", cut)
+    data = _whole_lines(data, notes)
     tables = read_archive(data, notes)
     if not tables:
         sniff.refuse_binary(data)
@@ -25,3 +27,26 @@ def read_tables(data: bytes, notes: Notes, *, pairs: bool = True) -> list[Table]
         tables = [table] if table else []
     notes.excuse("encoding")
     return tables
+
+
+def read_plain(data: bytes, notes: Notes) -> Table:
+    """What is no table, as one column: the lines of a list, or the addresses of a sitemap or a feed."""
+    text = to_utf8(_whole_lines(data, notes), notes)[0]
+    notes.excuse("encoding")
+    if not sniff.find_root(text) and not sniff.is_html(text) and not sniff.is_binary(text) and text.strip():
+        rows = addresses_or_lines(text)
+    else:
+        chunks: list[bytes] = []
+        if cut := parse(data, chunks.append).notes.cut:
+            notes.add(cut.line, cut.code, cut.message)
+        lines = b"".join(chunks).decode().split("\n")[:-1]
+        rows = ((number, line.split(FIELD, 1)[:1]) for number, line in enumerate(lines, 1))
+    return Table([""], list(itertools.islice(rows, SAMPLE)), rows)
+
+
+def _whole_lines(data: bytes, notes: Notes) -> bytes:
+    data, cut = unzip(data, notes)
+    if cut:
+        data = data[: data.rfind(b"\n") + 1]
+        notes.add(data.count(b"\n") + 1, "cut", cut)
+    return data
