@@ -1,8 +1,11 @@
 import gzip
 import socket
 import ssl
+import sys
+import threading
 import time
 
+import brotli
 import pytest
 import trustme
 
@@ -157,6 +160,75 @@ def test_redirects_stop_at_their_limit(site):
     site["/11"] = urlset(A)
     assert files(site / "1")[0].state == "read"
     assert "10 redirects" in files(site / "0")[0].reason
+
+
+@pytest.mark.parametrize("steps", [1, 2])
+def test_cookies_are_kept_within_one_requests_redirects(site, other, steps):
+    def gate(request):
+        sent = request.headers.get("Cookie", "")
+        wanted = next((f"c{n}=1" for n in range(steps) if f"c{n}=1" not in sent), None)
+        (
+            reply(status=302, location="/s.xml", set_cookie=f"{wanted}; Path=/")
+            if wanted
+            else reply(index("/a.xml"))
+        )(request)
+
+    site["/s.xml"], site["/a.xml"] = gate, urlset(A)
+    assert [file.state for file in files(site / "s.xml", headers={"Cookie": "mine=1"})] == ["read", "read"]
+    assert [request.headers["Cookie"] for request in site.requests[-2:]] == [
+        "; ".join(["mine=1", "c0=1", "c1=1"][: steps + 1]),
+        "mine=1",
+    ]
+
+
+def test_a_cookie_stays_with_its_host_and_hides_no_loop(site, names, routed):
+    names.update({"shop.example": PUBLIC, "other.example": PUBLIC})
+    site["/s.xml"] = reply(status=302, location="http://other.example/t.xml", set_cookie="a=1")
+    site["/t.xml"] = reply(status=302, location="/t.xml", set_cookie="b=1")
+    assert "redirect loop" in files("http://shop.example/s.xml")[0].reason
+    assert [request.headers["Cookie"] for request in site.requests[:3]] == [None, None, "b=1"]
+
+
+@pytest.mark.parametrize("coding", ["br", "zstd"])
+def test_brotli_and_zstd_are_decoded(site, coding):
+    zstd = pytest.importorskip("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
+    compress = {"br": lambda data: brotli.compress(data, quality=1), "zstd": zstd.compress}[coding]
+    site["/s.xml"] = reply(compress(urlset(*(f"{A}{n}" for n in range(40_000)))), content_encoding=coding)
+    site["/wrong.xml"] = reply(urlset(A), content_encoding=coding)
+    site["/bomb.xml"] = reply(compress(b" " * (257 << 20)), content_encoding=coding)
+    assert [(file.state, file.entries) for file in files(site / "s.xml")] == [("read", 40_000)]
+    assert "Content-Encoding" in files(site / "wrong.xml")[0].reason
+    assert "256 MB" in files(site / "bomb.xml")[0].reason
+
+
+def test_a_handshake_that_hangs_holds_up_no_other(tmp_path, monkeypatch):
+    if sys.platform != "linux":
+        pytest.skip("Only OpenSSL takes a trusted issuer from a variable.")
+    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+    secure, silent = Site(context), socket.create_server(("127.0.0.1", 0))
+    greeted, served, in_time = threading.Event(), threading.Event(), []
+
+    def hang():
+        with silent, silent.accept()[0] as connection:
+            connection.recv(1)
+            greeted.set()
+            in_time.append(served.wait(10))
+
+    threading.Thread(target=hang, daemon=True).start()
+    secure["/hop.xml"] = lambda request: (
+        greeted.wait(10),
+        reply(status=302, location="/a.xml", connection="close")(request),
+    )
+    secure["/a.xml"] = lambda request: (served.set(), reply(urlset(A))(request))
+    start = secure.add("/i.xml", index(f"https://127.0.0.1:{silent.getsockname()[1]}/x.xml", "/hop.xml"))
+    assert ([file.state for file in files(start, allow_hosts=["127.0.0.1"])], in_time) == (
+        ["read", "failed", "read"],
+        [True],
+    )
+    secure.close()
 
 
 def test_a_certificate_must_be_trusted(tmp_path, monkeypatch):

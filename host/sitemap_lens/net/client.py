@@ -2,7 +2,9 @@
 
 import http.client
 import os
+import re
 import socket
+import ssl
 import sys
 import threading
 from collections.abc import Iterator
@@ -15,7 +17,7 @@ from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.util.connection import create_connection
 
 from ..base.errors import Unreadable
-from ..base.messages import Message
+from ..base.messages import Message, clipped
 from . import failures
 from .address import Address
 from .exchange import Reply, Request
@@ -36,6 +38,43 @@ def vet_indirect(request: Request) -> None:
     except OSError:
         ips = []
     request.vet(ips)
+
+
+def _failure(error: BaseException, host: str, timeout: float) -> Unreadable:
+    causes = _causes(error)
+    if any(isinstance(cause, urllib3.exceptions.ProxyError) for cause in causes):
+        return Unreadable("proxy", Message("net.proxy-down"))
+    if isinstance(error, urllib3.exceptions.DecodeError):
+        return Unreadable("http", Message("net.bad-compression"))
+    for cause in reversed(causes):
+        if isinstance(cause, Unreadable):
+            return cause
+        if isinstance(cause, socket.gaierror):
+            return Unreadable("dns", Message("net.dns", host=host))
+        if isinstance(cause, TimeoutError):
+            return failures.timed_out(timeout)
+        if isinstance(cause, ssl.CertificateError):
+            detail = getattr(cause, "verify_message", None) or str(cause)
+            return Unreadable(
+                "certificate", Message("net.certificate", host=host, detail=clipped(detail, 100))
+            )
+        if isinstance(cause, ssl.SSLError) and not isinstance(cause, ssl.SSLEOFError):
+            return Unreadable("tls", Message("net.tls", host=host))
+        if isinstance(cause, ConnectionRefusedError):
+            return Unreadable("connection", Message("net.connection-refused", host=host))
+    detail = getattr(causes[-1], "strerror", None) or type(causes[-1]).__name__
+    return failures.Transient("connection", Message("net.connection-broke", host=host, detail=detail))
+
+
+def _causes(error: BaseException) -> list[BaseException]:
+    causes = [error]
+    while len(causes) < 10:
+        wrapped = (part for part in causes[-1].args if isinstance(part, BaseException))
+        inner = causes[-1].__cause__ or next(wrapped, None)
+        if inner is None:
+            break
+        causes.append(inner)
+    return causes
 
 
 class _Watch:
@@ -63,7 +102,7 @@ class _Watch:
             yield
         except _ERRORS as error:
             self.check()
-            raise failures.for_error(error, self.request.address.authority, self.request.timeout) from error
+            raise _failure(error, self.request.address.authority, self.request.timeout) from error
 
 
 class _Connection(HTTPConnection):
@@ -91,7 +130,12 @@ class _Connection(HTTPConnection):
 
 
 class _SecureConnection(_Connection, HTTPSConnection):
-    pass
+    def connect(self) -> None:
+        import truststore
+
+        # truststore locks a context for a whole handshake, so with a shared one a slow host would stall all.
+        self.ssl_context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        super().connect()
 
 
 class _Pool(urllib3.HTTPConnectionPool):
@@ -118,23 +162,17 @@ def _proxy_for(address: Address) -> str | None:
 class Client:
     def __init__(self, connections: int) -> None:
         self._connections = connections
-        self._managers: dict[tuple[str, str | None], urllib3.PoolManager] = {}
+        self._managers: dict[str | None, urllib3.PoolManager] = {}
         self._lock = threading.Lock()
 
-    def _manager(self, scheme: str, proxy: str | None) -> urllib3.PoolManager:
+    def _manager(self, proxy: str | None) -> urllib3.PoolManager:
         with self._lock:
-            if (scheme, proxy) not in self._managers:
-                self._managers[scheme, proxy] = self._new_manager(scheme, proxy)
-            return self._managers[scheme, proxy]
+            if proxy not in self._managers:
+                self._managers[proxy] = self._new_manager(proxy)
+            return self._managers[proxy]
 
-    def _new_manager(self, scheme: str, proxy: str | None) -> urllib3.PoolManager:
+    def _new_manager(self, proxy: str | None) -> urllib3.PoolManager:
         options: dict[str, Any] = {"maxsize": self._connections}
-        if scheme == "https":
-            import ssl
-
-            import truststore
-
-            options["ssl_context"] = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         if proxy and not proxy.startswith(("http://", "https://")):
             raise Unreadable("proxy", Message("net.proxy-kind"))
         if proxy and (login := urllib3.util.parse_url(proxy).auth):
@@ -155,7 +193,7 @@ class Client:
         try:
             with request.cancel.calling(watch.stop):
                 with watch.explaining():
-                    response = self._manager(request.address.scheme, proxy).urlopen(
+                    response = self._manager(proxy).urlopen(
                         "GET",
                         request.address.url,
                         headers=dict(request.headers),
@@ -167,7 +205,9 @@ class Client:
                     )
                     watch.check()
                 headers = {name.lower(): value for name, value in response.headers.itermerged()}
-                yield Reply(response.status, headers, self._body(response, watch))
+                cookies = response.headers.getlist("set-cookie")
+                framed = response.length_remaining is not None or response.chunked
+                yield Reply(response.status, headers, self._body(response, watch), cookies, framed)
         finally:
             timer.cancel()
             if response is not None:
@@ -176,13 +216,15 @@ class Client:
 
     @staticmethod
     def _body(response: urllib3.BaseHTTPResponse, watch: _Watch) -> Iterator[bytes]:
+        # Gzip is left to the parser, which also reads it when it is mislabelled, doubled or cut.
+        decode = bool(re.search(r"\b(?:br|zstd)\b", response.headers.get("content-encoding", ""), re.I))
         with watch.explaining():
-            while chunk := response.read1(1 << 20, decode_content=False):
+            while chunk := response.read1(1 << 20, decode_content=decode):
                 yield chunk
         # The connection is back in the pool by now, and may serve another request.
         watch.socket = None
         watch.check()
 
     def close(self) -> None:
-        for manager in self._managers.values():
+        for manager in list(self._managers.values()):
             manager.clear()

@@ -1,6 +1,6 @@
 """One request and its reply, as both the host's own client and the browser's relay provide them."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
@@ -23,6 +23,8 @@ class Reply:
     status: int
     headers: Mapping[str, str]  # names in lower case
     body: Iterator[bytes]
+    cookies: Sequence[str] = ()  # each Set-Cookie line
+    framed: bool = True  # False if only the connection's end marks the body's, so that a cut cannot show
 
 
 # Follows no redirect. Raises `Unreadable`, also from the body.

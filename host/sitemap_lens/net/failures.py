@@ -1,12 +1,10 @@
 """Names what went wrong with a request, and says what to do about it."""
 
 import re
-import socket
-import ssl
 from collections.abc import Mapping
 
 from ..base.errors import Unreadable
-from ..base.messages import Message, clipped
+from ..base.messages import Message
 
 _CHALLENGE = re.compile(
     rb"just a moment|checking your browser|attention required|cf[-_]chl|_incapsula_resource|px-captcha"
@@ -56,38 +54,3 @@ def timed_out(seconds: float) -> Transient:
 
 def past_deadline(seconds: float) -> Unreadable:
     return Unreadable("deadline", Message("net.deadline", seconds=seconds))
-
-
-def for_error(error: BaseException, host: str, timeout: float) -> Unreadable:
-    causes = _causes(error)
-    if any(type(cause).__name__ == "ProxyError" for cause in causes):
-        return Unreadable("proxy", Message("net.proxy-down"))
-    for cause in reversed(causes):
-        if isinstance(cause, Unreadable):
-            return cause
-        if isinstance(cause, socket.gaierror):
-            return Unreadable("dns", Message("net.dns", host=host))
-        if isinstance(cause, TimeoutError):
-            return timed_out(timeout)
-        if isinstance(cause, ssl.CertificateError):
-            detail = getattr(cause, "verify_message", None) or str(cause)
-            return Unreadable(
-                "certificate", Message("net.certificate", host=host, detail=clipped(detail, 100))
-            )
-        if isinstance(cause, ssl.SSLError) and not isinstance(cause, ssl.SSLEOFError):
-            return Unreadable("tls", Message("net.tls", host=host))
-        if isinstance(cause, ConnectionRefusedError):
-            return Unreadable("connection", Message("net.connection-refused", host=host))
-    detail = getattr(causes[-1], "strerror", None) or type(causes[-1]).__name__
-    return Transient("connection", Message("net.connection-broke", host=host, detail=detail))
-
-
-def _causes(error: BaseException) -> list[BaseException]:
-    causes = [error]
-    while len(causes) < 10:
-        wrapped = (part for part in causes[-1].args if isinstance(part, BaseException))
-        inner = causes[-1].__cause__ or next(wrapped, None)
-        if inner is None:
-            break
-        causes.append(inner)
-    return causes

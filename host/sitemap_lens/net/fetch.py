@@ -1,8 +1,9 @@
 """Gets one file: hop by hop under the site policy, with retries and limits."""
 
 import re
+import threading
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import IO
 
@@ -13,6 +14,7 @@ from ..base.messages import Message, clipped, joined
 from ..base.version import VERSION
 from . import failures
 from .address import Address, resolve
+from .cookies import Cookies
 from .exchange import Reply, Request, Transport
 from .pace import Pace, seconds_to_wait
 from .site import Site, Skipped
@@ -23,6 +25,7 @@ _TRIES = {"timeout": 2, "rate-limited": 5}
 _USUAL_TRIES = 3
 _LONGEST_WAIT = 60
 _REDIRECTS = (301, 302, 303, 307, 308)
+_LIKE_A_SITEMAP = re.compile(r"sitemap|\.(?:xml|gz|txt)$", re.I)
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,8 @@ class Options:
     headers: Mapping[str, str] = field(default_factory=dict)
     user_agent: str | None = None
     allow_hosts: Iterable[str] = ()
+    base_url: str | None = None  # the site that a folder stands for
+    column: str | None = None  # the one that holds a table's addresses
 
     def __post_init__(self) -> None:
         if not 0 < self.timeout <= 86_400:
@@ -50,18 +55,34 @@ class Fetched:
     url: str
     status: int | None = None
     headers: Mapping[str, str] = field(default_factory=dict)
+    cookies: Sequence[str] = ()
+    framed: bool = True
     redirected: bool = False
     cut: str | None = None  # why the body ends early
 
 
 class Fetcher:
-    def __init__(self, options: Options) -> None:
-        from .client import Client
-
+    def __init__(self, options: Options, site: Site | None = None, client: Transport | None = None) -> None:
         self.options = options
-        self.site = Site(options.allow_hosts)
-        self.client = Client(options.concurrency)
+        self.site = site or Site(options.allow_hosts)
+        self._client = client
+        self._lock = threading.Lock()
+        self._connections = threading.Semaphore(options.concurrency)
         self._paces: dict[str, Pace] = {}
+
+    @property
+    def client(self) -> Transport:
+        """Made at the first request, so that a local file does not wait for urllib3's import."""
+        with self._lock:
+            if self._client is None:
+                from .client import Client
+
+                self._client = Client(self.options.concurrency)
+            return self._client
+
+    def close(self) -> None:
+        if close := getattr(self._client, "close", None):
+            close()
 
     def _pace(self, address: Address) -> Pace:
         return self._paces.setdefault(address.authority, Pace(self.options.concurrency))
@@ -93,41 +114,41 @@ class Fetcher:
         through: Transport | None = None,
     ) -> None:
         """Write the body, as it was sent. Only the `start` address may redirect to another site."""
-        seen = [fetched.url]
+        seen, cookies = [fetched.url], Cookies()
         while True:
             try:
                 address = self.site.admit(fetched.url, anywhere=start)
-                location = self._try_repeatedly(address, fetched, body, cancel, start, through or self.client)
+                request = cookies.added_to(self.request(address, cancel, start=start))
+                location = self._try_repeatedly(request, fetched, body, through or self.client)
             except Skipped as skipped:
                 if not fetched.redirected:
                     raise
                 reason = joined(Message("net.redirects", url=fetched.url), skipped.message)
+                if skipped.host and not _LIKE_A_SITEMAP.search(fetched.url.partition("?")[0]):
+                    reason = joined(reason, Message("net.maybe-login"))
                 raise Skipped(skipped.cause, reason, skipped.host) from None
             if location is None:
                 return
             fetched.url, fetched.redirected = resolve(address.url, location), True
-            if seen.count(fetched.url) > 1:
+            cookies.keep(address, fetched.cookies)
+            # Coming back to an address is no loop while cookies are being collected.
+            if seen.count(fetched.url) > (3 if cookies else 1):
                 raise Unreadable("redirect", Message("net.redirect-loop"))
             if len(seen) > MAX_REDIRECTS:
                 raise Unreadable("redirect", Message("net.redirect-limit", limit=MAX_REDIRECTS))
             seen.append(fetched.url)
 
     def _try_repeatedly(
-        self,
-        address: Address,
-        fetched: Fetched,
-        body: IO[bytes],
-        cancel: Cancel,
-        start: bool,
-        send: Transport,
+        self, request: Request, fetched: Fetched, body: IO[bytes], send: Transport
     ) -> str | None:
-        request, pace = self.request(address, cancel, start=start), self._pace(address)
+        pace, cancel = self._pace(request.address), request.cancel
         began, tries = time.monotonic(), 0
         partial: tuple[Fetched, str] | None = None
         while True:
             tries += 1
             try:
-                with pace.turn(cancel), send(request) as reply:
+                with pace.turn(cancel), self._connections, send(request) as reply:
+                    fetched.cookies, fetched.framed = reply.cookies, reply.framed
                     fetched.status, fetched.headers = reply.status, reply.headers
                     location = _receive(reply, body)
                     if _is_part(reply):

@@ -4,7 +4,6 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from email.utils import mktime_tz, parsedate_tz
 
 from ..base.cancel import Cancel
 
@@ -15,6 +14,8 @@ def seconds_to_wait(retry_after: str | None) -> float | None:
         seconds = float(retry_after or "")
         return seconds if seconds >= 0 else None
     except ValueError:
+        from email.utils import mktime_tz, parsedate_tz
+
         date = parsedate_tz(retry_after or "")
         return max(mktime_tz(date) - time.time(), 0) if date and 1970 <= date[0] <= 9999 else None
 
