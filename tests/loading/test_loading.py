@@ -71,10 +71,30 @@ def test_one_failed_child_never_costs_the_others(site, other):
 def test_cycles_by_listing_or_redirect_are_read_once_and_are_no_gap(site):
     site["/a.xml"] = urlset(A + "1")
     site["/alias.xml"] = redirect("/a.xml")
-    site["/back.xml"] = redirect("/i.xml")
     site["/j.xml"] = index("/i.xml", "/j.xml", "/a.xml#top")
-    locs, report = loaded(site.add("/i.xml", index("/alias.xml", "/back.xml", "/j.xml", "/a.xml", "/a.xml")))
+    locs, report = loaded(site.add("/i.xml", index("/alias.xml", "/j.xml", "/a.xml", "/a.xml")))
     assert (locs, report.complete, report.urls) == (["1"], True, 1)
+
+
+@pytest.mark.parametrize("answer", ["/i.xml", "/j.xml", "/start.xml", None])
+def test_a_child_that_answers_with_its_own_index_is_a_gap(site, answer):
+    site["/start.xml"], site["/i.xml"] = redirect("/i.xml"), index("/j.xml")
+    site["/j.xml"], site["/a.xml"] = index("/posts.xml", "/a.xml"), urlset(A + "1")
+    site["/posts.xml"] = redirect(answer) if answer else site.routes["/j.xml"]
+    locs, report = loaded(site / "start.xml")
+    assert (locs, report.summary) == (["1"], "3 of 4 files read: 1 failed")
+    assert (report.files[2].url, report.files[2].reason.code) == (site / "posts.xml", "loading.own-index")
+
+
+def test_an_index_that_robots_txt_names_twice_over_is_no_gap(site):
+    site["/robots.txt"] = b"Sitemap: /sitemap.xml\nSitemap: /i.xml"
+    site["/sitemap.xml"], site["/i.xml"] = (
+        redirect("/i.xml"),
+        index("/i.xml", site.add("/a.xml", urlset(A + "1"))),
+    )
+    for start in (site.origin, site / "sitemap.xml"):
+        locs, report = loaded(start)
+        assert (locs, report.complete) == (["1"], True)
 
 
 def test_indexes_that_lead_only_to_each_other_are_no_silent_success(site):
@@ -92,10 +112,22 @@ def test_a_reply_that_holds_only_a_range_is_truncated(site, size, expected):
     assert (locs, report.files[0].state) == expected
 
 
-def test_a_compression_that_cannot_be_read_is_named(site):
-    packed = reply(b"\x1b\x03\x00\xf8\x25\x00\xa2\x90", **{"Content-Encoding": "br"})
-    with pytest.raises(sitemap_lens.NothingRead, match="compressed it with br"):
-        loaded(site.add("/s.xml", packed))
+@pytest.mark.parametrize(
+    ("body", "length", "doubted"),
+    [
+        (f"{A}1\n{A}ha".encode(), False, True),
+        (f"loc,lastmod\n{A}1,2026-01-01\n{A}ha".encode(), False, True),
+        (f"{A}1\n{A}ha".encode(), True, False),
+        (f"{A}1\n{A}ha\n".encode(), False, False),
+        (gzip.compress(f"{A}1\n{A}ha".encode()), False, False),
+        (urlset(A + "1", A + "ha").strip(), False, False),
+    ],
+    ids=range(6),
+)
+def test_a_last_line_that_may_have_been_cut_is_named(site, body, length, doubted):
+    answer = reply(body, content_length=len(body) if length else None, connection="close")
+    locs, report = loaded(site.add("/s", answer))
+    assert (locs, "may be cut short" in (report.files[0].reason or "")) == (["1", "ha"], doubted)
 
 
 def test_nesting_stops_at_its_limit(site):
@@ -167,10 +199,40 @@ def test_one_sitemap_under_two_usual_names_is_read_once(site):
     assert loaded(site.origin)[0] == ["1"]
 
 
-def test_a_site_without_a_sitemap_is_no_empty_success(site):
-    site.fallback = page()
-    with pytest.raises(sitemap_lens.NothingRead, match="No sitemap was found"):
+@pytest.mark.parametrize(
+    ("everything", "begins"),
+    [
+        (page(status=404), "No sitemap was found for {host}: robots.txt names none"),
+        (page(), "No sitemap was found for {host}: it answers every address tried with an HTML page"),
+        (page(status=403), "The site refused access (HTTP 403)."),
+        (page("<h1>Just a moment</h1>", 403), "The site answered with a bot challenge"),
+        (page(status=503, retry_after=3600), "The server had an error (HTTP 503)."),
+    ],
+    ids=range(5),
+)
+def test_a_site_without_a_sitemap_leads_with_the_real_cause(site, everything, begins):
+    site.fallback = everything
+    with pytest.raises(sitemap_lens.NothingRead) as failure:
         loaded(site.origin)
+    assert failure.value.report.files[0].reason.startswith(begins.format(host=site.host))
+
+
+def test_a_refused_sitemap_is_not_called_absent(site):
+    site["/robots.txt"], site["/sitemap.xml"] = b"User-agent: *", page(status=401)
+    with pytest.raises(
+        sitemap_lens.NothingRead, match=r"sitemap\.xml: The site asks for a login.*may have one"
+    ):
+        loaded(site.origin)
+
+
+def test_where_robots_txt_names_only_dead_sitemaps_the_usual_addresses_are_tried(site):
+    site["/robots.txt"] = b"Sitemap: /old.xml\nSitemap: /sitemap.xml"
+    site["/wp-sitemap.xml"] = index(site.add("/a.xml", urlset(A + "1")))
+    locs, report = loaded(site.origin)
+    assert (locs, report.summary) == (["1"], "3 of 5 files read: 2 not found")
+    assert site.paths.count("/sitemap.xml") == 1
+    site["/old.xml"] = urlset(A + "old")
+    assert loaded(site.origin)[0] == ["old"]
 
 
 def test_a_robots_txt_that_errs_is_a_gap(site):

@@ -40,11 +40,13 @@ class File:
     final_url: str | None = None  # None for a local file
     fetched_at: datetime | None = None
     via_browser: bool = False
+    needs_browser: bool = False  # a plain request failed, or gave fewer entries
     body: Path | None = None  # the bytes as they came
     parsed: Parsed | None = None
     pages: Part | None = None
     listing: Part | None = None
     children: list["File"] = field(default_factory=list)  # one for each row of the listing
+    parent: "File | None" = None  # the index that listed it first; none for the root, nor in a snapshot
     same_as: "File | None" = None  # a redirect led both to one address
     hidden: bool = False  # left out by the user, or standing in for a robots.txt that does not exist
 
@@ -55,6 +57,14 @@ class File:
     @property
     def entries(self) -> int:
         return self.parsed.rows + len(self.parsed.children) if self.parsed and not self.same_as else 0
+
+    @property
+    def can_retry(self) -> bool:
+        """A redirect to another site counts, as that is how an expired single sign-on shows."""
+        if self.parent is None:
+            return False
+        sent_away = self.cause == "off-site" and self.http_status is not None
+        return self.state in ("failed", "truncated") or sent_away or self.cause in ("cancelled", "no-session")
 
     @property
     def repairs(self) -> list[Note]:

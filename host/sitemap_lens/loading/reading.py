@@ -1,76 +1,93 @@
-"""Reads one file: from the network, through the browser if need be, or from this machine."""
+"""Reads one file: from the network, through the browser if need be, or from this machine.
+
+A plain request always comes first, as it shows what a crawler gets. The browser, which has the user's
+session, is asked when that fails in a way that a login could explain. Once it has got more than the plain
+request for one file, it is asked for every file: a site may answer strangers with a shorter list.
+"""
 
 import io
-import os
-import threading
 from contextlib import ExitStack
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from ..base.cancel import Cancel
 from ..base.errors import Unreadable
 from ..base.limits import MAX_FILE_BYTES, MAX_SNAPSHOT_BYTES, too_large
 from ..base.messages import Message, joined
-from ..net import failures
 from ..net.exchange import Transport
 from ..net.fetch import Fetched, Fetcher
 from ..net.site import Skipped
-from ..parse.file import parse, take_table, text_of
+from ..parse.file import take_table
 from ..parse.parsed import Parsed
 from ..parse.rows import BatchWriter
-from ..parse.tables.objects import from_objects
 from ..store.database import Database
 from ..store.parquet import is_parquet, objects
 from ..store.parts import Part
+from . import reasons
 from .files import File
+from .parsing import Parsers, start_of
 from .source import is_snapshot
 
+if TYPE_CHECKING:
+    from .folder import BuildFolder
+
 UNREACHABLE = ("dns", "connection", "tls", "certificate", "timeout", "proxy")
-# A login may also show as an HTML page, or as redirects that end elsewhere or nowhere.
-_BROWSER_MAY_HELP = (*UNREACHABLE, "refused", "challenge", "html", "redirect", "http", "off-site")
-_COUNTED_NOTES = {
-    "ignored": "loading.ignored-rows",
-    "stray": "loading.stray-addresses",
-    "no-loc": "loading.no-loc",
-}
-# Downloads wait on disk; only this many files are in memory at once.
-_parsing = threading.Semaphore(min(max(os.cpu_count() or 1, 2), 3))
+# A login may also show as a 404, an HTML page, or redirects that end elsewhere or nowhere.
+_LOGIN_MAY_EXPLAIN = ("refused", "challenge", "not-found", "html", "empty", "redirect", "http", "off-site")
 
 
 class Reader:
     """Each method returns the outcome as a new `File`, so that no one sees a file half changed."""
 
-    def __init__(self, fetcher: Fetcher, database: Database, browser: Transport | None) -> None:
-        self._fetcher, self._database, self._browser = fetcher, database, browser
-        self._workspace = database.workspace
-        self._browser_helped = False
+    def __init__(
+        self, fetcher: Fetcher, database: Database, browser: Transport | None, folder: "BuildFolder | None"
+    ) -> None:
+        self.fetcher, self.browser, self.folder = fetcher, browser, folder
+        self.uses_session = False
+        self.parsers = Parsers()
+        self._database, self._workspace = database, database.workspace
         self._browser_only = False
 
     @property
     def transport(self) -> Transport:
         """For pages: a site whose sitemap needed the browser will need it for its pages too."""
-        return self._browser if self._browser and self._browser_helped else self._fetcher.client
+        return self.browser if self.browser and self.uses_session else self.fetcher.client
 
     def remote(self, file: File, cancel: Cancel, *, start: bool = False, robots: bool = False) -> File:
-        direct = None if self._browser_only else self._fetch(file, cancel, start, robots, None)
-        if direct and not self._worth_asking_browser(direct, start and not robots):
-            return direct
-        relayed = self._fetch(file, cancel, start, robots, self._browser)
-        if direct is None or relayed.parsed or (direct.cause in UNREACHABLE and relayed.http_status):
-            self._browser_helped |= bool(relayed.parsed)
-            # Waiting out the same dead connection for every child would help no one.
-            self._browser_only |= bool(start and direct and direct.cause in UNREACHABLE)
+        plain = None if self._browser_only else self._fetch(file, cancel, start, robots, None)
+        if plain and not self._worth_asking_browser(plain, start and not robots):
+            return plain
+        relayed = self._fetch(file, cancel, start, robots, self.browser)
+        if relayed.parsed and not (plain and plain.parsed and plain.entries >= relayed.entries):
+            relayed.needs_browser = self.uses_session = True
+        if plain is None:
             return relayed
-        return relayed if relayed.state == "skipped" else direct
+        # Waiting out the same dead connection for every child would help no one.
+        self._browser_only |= start and plain.cause in UNREACHABLE and relayed.http_status is not None
+        return self._better(plain, relayed)
 
-    def _worth_asking_browser(self, direct: File, start: bool) -> bool:
-        if not self._browser or direct.parsed or direct.cause in ("limit", "private", "address"):
+    def _worth_asking_browser(self, plain: File, start: bool) -> bool:
+        never_requested = plain.state == "skipped" and plain.http_status is None
+        if not self.browser or never_requested or plain.cause in ("limit", "private", "address", "ambiguous"):
             return False
-        if direct.cause == "off-site" and direct.http_status is None:
-            return False
-        return start or self._browser_helped or direct.cause in _BROWSER_MAY_HELP
+        if plain.parsed:
+            return self.uses_session or (not plain.entries and plain.kind != "robots")
+        return self.uses_session or start or plain.cause in (*UNREACHABLE, *_LOGIN_MAY_EXPLAIN)
+
+    def _better(self, plain: File, relayed: File) -> File:
+        """What the logged-in user gets, unless only the plain request got a list or an answer."""
+        if not plain.parsed:
+            return relayed if relayed.http_status or relayed.state == "skipped" else plain
+        if not self.uses_session:
+            return plain
+        if relayed.parsed and (relayed.state != "truncated" or relayed.needs_browser):
+            return relayed
+        doubt = Message("loading.without-session")
+        return replace(
+            plain, cause=plain.cause or "no-session", reason=joined(plain.reason, doubt, relayed.reason)
+        )
 
     def _fetch(
         self, file: File, cancel: Cancel, start: bool, robots: bool, through: Transport | None
@@ -81,13 +98,18 @@ class Reader:
         try:
             try:
                 with path.open("wb") as body:
-                    self._fetcher.get(fetched, body, cancel, start=start, through=through)
+                    self.fetcher.get(fetched, body, cancel, start=start, through=through)
             finally:
-                result.http_status, result.final_url = fetched.status, fetched.url
+                result.http_status, result.final_url = None if self.folder else fetched.status, fetched.url
                 result.fetched_at = datetime.now(UTC)
-            self._parse(result, path, cancel, fetched.cut, robots)
+            parsed = self._parse(result, path, cancel, fetched.cut, robots)
+            result.cause = "download" if fetched.cut else None
+            result.reason = joined(result.reason, reasons.open_ending(parsed, fetched, path)) or None
         except Unreadable as failure:
-            _fail(result, _explained(failure, fetched, path))
+            if self.folder:
+                _fail(result, self.folder.missing(file.url) if fetched.status == 404 else failure)
+            else:
+                _fail(result, reasons.with_reply(failure, fetched, path))
         if fetched.redirected and result.state != "skipped" and (start or not result.parsed):
             result.reason = joined(Message("net.redirects", url=fetched.url), result.reason)
         return result
@@ -118,23 +140,15 @@ class Reader:
             _fail(result, failure)
         return result
 
-    def _parse(self, result: File, body: Path, cancel: Cancel, cut: str | None, robots: bool) -> None:
+    def _parse(self, result: File, body: Path, cancel: Cancel, cut: str | None, robots: bool) -> Parsed:
         spool = self._workspace.new_path("rows")
+        column = self.fetcher.options.column if result.id == 0 else None
+        cancel.check()
         try:
-            with _parsing, spool.open("wb") as rows:
-
-                def write(data: bytes) -> None:
-                    cancel.check()
-                    rows.write(data)
-
-                cancel.check()
-                if not result.final_url and is_parquet(start_of(body)):
-                    parsed = Parsed()
-                    take_table(
-                        from_objects(objects(self._database, body, cancel), parsed.notes), parsed, write
-                    )
-                else:
-                    parsed = parse(body.read_bytes(), write, cut=cut, robots=robots)
+            if not result.final_url and is_parquet(start_of(body)):
+                parsed = self._parse_parquet(body, spool, column, cancel)
+            else:
+                parsed = self.parsers.parse(body, spool, cancel, cut, robots, column)
         except BaseException:
             spool.unlink(missing_ok=True)
             raise
@@ -142,7 +156,18 @@ class Reader:
         result.pages = Part(result.url, parsed.rows, parsed.features, spool, parsed.largest_batch)
         result.listing = self.listing(result.url, parsed)
         result.state = "truncated" if parsed.notes.cut else "repaired" if parsed.notes.repairs else "read"
-        result.reason = _remarks(result, parsed)
+        result.reason = reasons.from_notes(result, parsed)
+        return parsed
+
+    def _parse_parquet(self, body: Path, spool: Path, column: str | None, cancel: Cancel) -> Parsed:
+        """The store reads this format, so it cannot go to a worker."""
+        from ..parse.tables.objects import from_objects
+
+        parsed = Parsed()
+        with spool.open("wb") as rows:
+            return take_table(
+                from_objects(objects(self._database, body, cancel), parsed.notes, column), parsed, rows.write
+            )
 
     def listing(self, name: str, parsed: Parsed) -> Part | None:
         if not parsed.children:
@@ -153,11 +178,6 @@ class Reader:
         batch, spool = writer.finish(), self._workspace.new_path("rows")
         spool.write_bytes(batch.data)
         return Part(name, batch.rows, batch.features, spool, max(map(len, batch.data.split(b"\n"))))
-
-
-def start_of(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(64)
 
 
 def _open(path: Path) -> IO[bytes]:
@@ -173,42 +193,3 @@ def _fail(result: File, failure: Unreadable) -> None:
     result.state = "skipped" if isinstance(failure, Skipped) else "failed"
     result.reason, result.cause, result.body = failure.message, failure.cause, None
     result.blocked_host = failure.host if isinstance(failure, Skipped) else None
-
-
-def _explained(failure: Unreadable, fetched: Fetched, body: Path) -> Unreadable:
-    """What the reply as a whole adds to a fault in its content."""
-    if failure.cause not in ("html", "empty", "not-sitemap", "gzip") or not fetched.status:
-        return failure
-    if fetched.cut:
-        return Unreadable("connection", fetched.cut)
-    # The browser decodes these itself, and does not relay this header.
-    coding = fetched.headers.get("content-encoding", "").lower()
-    if coding in ("br", "zstd") and failure.cause == "not-sitemap":
-        return Unreadable("http", Message("loading.coding", coding=coding))
-    page = text_of(body.read_bytes())[:65536] if failure.cause == "html" else b""
-    if challenge := failures.challenge(fetched.status, fetched.headers, page):
-        return challenge
-    reply = Message("loading.reply", status=fetched.status, url=fetched.url)
-    return Unreadable(failure.cause, joined(failure.message, reply))
-
-
-def _remarks(file: File, parsed: Parsed) -> str | None:
-    remarks: list[str] = []
-    if cut := parsed.notes.cut:
-        remarks += [Message("loading.truncated", line=cut.line)] * (cut.code == "cut") + [cut.message]
-    if repairs := file.repairs:
-        remarks += [Message("loading.malformed")] * (parsed.kind != "table")
-        remarks.append(Message("loading.repairs", count=parsed.notes.repairs, line=repairs[0].line))
-        remarks.append(repairs[0].message)
-    remarks += [note.message for note in parsed.notes.items if note.code == "remark"]
-    for kind, code in _COUNTED_NOTES.items():
-        if notes := [note for note in parsed.notes.items if note.code == kind]:
-            remarks.append(Message(code, count=len(notes), line=notes[0].line, text=notes[0].message))
-    explained = cut or any(note.code == "no-loc" for note in parsed.notes.items)
-    if not file.entries and not explained and parsed.kind != "robots":
-        remarks.append(Message("loading.empty"))
-    return joined(*remarks) or None
-
-
-def as_cancelled(file: File) -> File:
-    return replace(file, state="skipped", cause="cancelled", reason=Message("loading.cancelled"))

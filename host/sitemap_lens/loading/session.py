@@ -2,33 +2,35 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO
 
 from ..base.cancel import Cancel
-from ..base.errors import SitemapError, Unreadable
+from ..base.errors import Cancelled, SitemapError, Unreadable
 from ..base.messages import Message, joined
-from ..net.address import Address, parse_address
+from ..net.address import parse_address
 from ..net.exchange import Transport
 from ..net.fetch import Fetcher, Options
 from ..parse.file import parse, text_of
 from ..parse.parsed import Parsed
-from ..parse.xml.locate import locate
 from ..store.database import Database, no_room
 from ..store.filters import Query
 from ..store.parts import ingest, place_in_part
 from ..store.statuses import Statuses
 from ..store.tables import PageTable
 from ..store.view import View
+from .discover import names_only_dead, past_dead_sitemaps, read_start
 from .files import File
-from .reading import UNREACHABLE, Reader, start_of
+from .parsing import start_of
+from .reading import Reader
 from .source import SNAPSHOT_SUFFIX, Source, is_snapshot
 from .walk import Registry, Walk
 
 Restore = Callable[["Session", Path, Cancel], None]
+Choose = Callable[[File], list[File]]  # which children of an index to load
 
 
 class Session:
@@ -37,17 +39,28 @@ class Session:
     ) -> None:
         """With `browsing`, rows enter the table as each file arrives; otherwise when a query needs them."""
         self.source = source
-        self.fetcher = Fetcher(replace(options, headers={**source.headers, **options.headers}))
+        self.folder = None
+        if source.folder:
+            from .folder import BuildFolder
+
+            self.folder, browser = BuildFolder(source.folder, options.base_url), None
+        options = replace(options, headers={**source.headers, **options.headers})
+        self.fetcher = Fetcher(options, self.folder, self.folder)
         try:
             self.database = Database()
         except OSError as error:
             raise no_room(error) from error
-        self.database.warm_up()
-        self.reader = Reader(self.fetcher, self.database, browser)
+        if browsing:
+            self.database.warm_up()
+        self.reader = Reader(self.fetcher, self.database, browser, self.folder)
         self.root = File(0, source.url or source.label, state="loading")
         self.registry = Registry(self.root, self.fetcher.site)
         self._browsing = browsing
         self._loading = threading.Lock()
+        self._running: Cancel | None = None
+        self._closed = False
+        self._probed = False  # whether the usual addresses have been tried
+        self._caught_up = False  # whether all that came before the browser's session has been read with it
         self._text: tuple[object, bytes] = (None, b"")
 
     @property
@@ -63,20 +76,58 @@ class Session:
     def retrieved_at(self) -> datetime:
         return self.root.fetched_at or datetime.now(UTC)
 
+    @property
+    def can_refresh(self) -> bool:
+        return self.source.content is None
+
+    @property
+    def can_use_session(self) -> bool:
+        return self.can_refresh and self.reader.browser is not None and not self.reader.uses_session
+
+    def inherit(self, other: "Session") -> None:
+        """Before `open`: read under the hosts allowed in `other`, and as logged in as that is."""
+        for host in other.fetcher.site.allowed:
+            self.fetcher.site.allow(host)
+        address = parse_address(self.source.url or "")
+        if address and other.fetcher.site.owns(address) and self.can_use_session:
+            self.reader.uses_session = other.reader.uses_session
+
+    @contextmanager
+    def _working(self, cancel: Cancel) -> Iterator[None]:
+        """One load at a time, which `close` stops."""
+        with self._loading:
+            self._running = cancel
+            try:
+                if self._closed:
+                    raise Cancelled
+                yield
+            except OSError as error:
+                cancel.check()
+                raise no_room(error) from error
+            finally:
+                self._running = None
+                self.reader.parsers.end_workers()
+
     def open(self, cancel: Cancel, restore: Restore) -> None:
         """Read the source itself, but none of its children. If it is a snapshot, `restore` reads it."""
-        source, found = self.source, list[File]()
-        try:
-            if source.content is None:
-                result, found = self._open_address(source.url or "", cancel)
-            elif (result := self._open_local(source.content, cancel, restore)) is self.root:
-                return
-            with self._loading:
-                self.registry.record(self.root, self._stored(result, cancel))
-                for child, outcome in zip(list(self.root.children), found, strict=False):
-                    self.registry.record(child, self._stored(outcome, cancel))
-        except OSError as error:
-            raise no_room(error) from error
+        with self._working(cancel):
+            if self.source.content is None:
+                self._caught_up = self.reader.uses_session
+                self._record_start(*read_start(self.reader, self.source, cancel), cancel)
+                self._catch_up(cancel, lambda: None)
+            elif (result := self._open_local(self.source.content, cancel, restore)) is not self.root:
+                self._record_start(result, [], cancel)
+
+    def _record_start(self, root: File, found: list[File], cancel: Cancel) -> None:
+        """`found` are the root's last children."""
+        for result in (root, *found):
+            self._stored(result, cancel)
+        with self.registry.lock:
+            self._probed = bool(found)
+            self.registry.record(self.root, root)
+            children = self.root.children[len(self.root.children) - len(found) :]
+            for child, result in zip(children, found, strict=True):
+                self.registry.record(child, result)
 
     def _open_local(self, content: Path | bytes | IO[bytes], cancel: Cancel, restore: Restore) -> File:
         """For a snapshot this fills the whole session, and gives its root."""
@@ -92,30 +143,6 @@ class Session:
         restore(self, kept, cancel)
         kept.unlink()
         return self.root
-
-    def _open_address(self, url: str, cancel: Cancel) -> tuple[File, list[File]]:
-        site, is_site = self.fetcher.site, self.source.is_site
-
-        def read(url: str) -> tuple[Address, File]:
-            start = site.admit(url, anywhere=True)
-            site.starts = [start]
-            file = File(0, f"{start.origin}/robots.txt" if is_site else url)
-            return start, self.reader.remote(file, cancel, start=True, robots=is_site)
-
-        start, result = read(url)
-        if self.source.scheme_guessed and result.cause in ("connection", "tls", "timeout"):
-            scheme = "http" if start.scheme == "https" else "https"
-            other = read(f"{scheme}:{url.partition(':')[2]}")
-            start, result = other if other[1].http_status else (start, result)
-        final = parse_address(result.final_url or "")
-        moved = final and (result.parsed or (is_site and final.target == "/robots.txt"))
-        site.starts = [start, final] if final and moved and result.state != "skipped" else [start]
-        unreachable = result.cause in UNREACHABLE and not result.http_status
-        if not is_site or unreachable or result.entries or result.state == "skipped":
-            return result, []
-        from .discover import probe
-
-        return probe(self.reader, result, site.starts[-1], self.fetcher.options.concurrency, cancel)
 
     def _stored(self, result: File, cancel: Cancel) -> File:
         if self._browsing:
@@ -135,9 +162,6 @@ class Session:
     ) -> None:
         """Load `files`, failed ones included, and all below them. By default, all that is not loaded yet."""
 
-        def read(file: File) -> File:
-            return self._stored(self.reader.remote(file, cancel), cancel)
-
         def choose(index: File) -> list[File]:
             if not deep:
                 return []
@@ -152,15 +176,87 @@ class Session:
             if only:
                 self._keep_only(only, choose)
             return
-        with self._loading:
-            walk = Walk(self.registry, read, choose, self.fetcher.options.concurrency, cancel)
-            walk.run(choose(self.root) if files is None else files, progress, again=files is not None)
+        with self._working(cancel):
+            self._walk(
+                choose(self.root) if files is None else files, choose, cancel, progress, files is not None
+            )
+            # What was read before a cancel stays, so that is no error.
+            with suppress(Cancelled):
+                self._catch_up(cancel, progress)
+                if self.source.is_site and not self._probed and names_only_dead(self.root):
+                    self._record_start(
+                        *past_dead_sitemaps(self.reader, self.root, cancel, self.registry.knows), cancel
+                    )
+                    self._probed = True
+                    self._walk(choose(self.root), choose, cancel, progress)
             if only:
                 self._keep_only(only, choose)
             if all(file.kind in ("index", "robots") and not file.reason for file in self.files()):
                 self.files()[0].reason = Message("loading.only-indexes")
 
-    def _keep_only(self, only: str, choose: Callable[[File], list[File]]) -> None:
+    def refresh(self, cancel: Cancel, progress: Callable[[], object] = lambda: None) -> None:
+        """Read afresh all that was loaded, and whatever the indexes have gained since."""
+        if self.can_refresh:
+            with self._working(cancel):
+                self._read_again(self.registry.files[:], cancel, progress)
+                self._catch_up(cancel, progress)
+
+    def use_session(self, cancel: Cancel, progress: Callable[[], object] = lambda: None) -> None:
+        """Read what the user's browser gets, from here on and in place of what was read without it."""
+        self.reader.uses_session |= self.can_use_session
+        with self._working(cancel):
+            self._catch_up(cancel, progress)
+
+    def _catch_up(self, cancel: Cancel, progress: Callable[[], object]) -> None:
+        if self.reader.uses_session and not self._caught_up:
+            cancel.check()
+            plain = [file for file in self.registry.files if file.final_url and not file.via_browser]
+            self._read_again(plain, cancel, progress)
+
+    def _read_again(self, files: list[File], cancel: Cancel, progress: Callable[[], object]) -> None:
+        """If the root cannot be read, this raises, and all stays as it was."""
+        known, site = self.registry.files[1:], self.fetcher.site
+        unloaded = {file for file in known if file.state == "listed"}
+        loaded_any, starts, with_session = (
+            any(file.fetched_at for file in known),
+            site.starts,
+            self.reader.uses_session,
+        )
+        if self.root in files and self.can_refresh:
+            try:
+                root, found = read_start(self.reader, self.source, cancel)
+                if not root.parsed:
+                    raise SitemapError(Message("loading.nothing-read", url=root.url, reason=root.reason))
+            except SitemapError:
+                site.starts = starts
+                raise
+            self.registry.forget(files)
+            self._record_start(root, found, cancel)
+        else:
+            self.registry.forget(files)
+        self._caught_up = with_session
+
+        def choose(index: File) -> list[File]:
+            return [child for child in index.children if loaded_any and child not in unloaded]
+
+        self._walk(choose(self.root), choose, cancel, progress)
+
+    def _walk(
+        self,
+        files: Iterable[File],
+        choose: Choose,
+        cancel: Cancel,
+        progress: Callable[[], object],
+        again: bool = False,
+    ) -> None:
+        def read(file: File) -> File:
+            return self._stored(self.reader.remote(file, cancel), cancel)
+
+        # Twice as many threads as connections, so that no connection waits while its file is parsed.
+        walk = Walk(self.registry, read, choose, 2 * self.fetcher.options.concurrency, cancel)
+        walk.run(files, progress, again=again)
+
+    def _keep_only(self, only: str, choose: Choose) -> None:
         """Files that the user left out are no gaps, so they leave the list."""
         indexes = [file for file in self.registry.files if file.children]
         wanted = {self.root, *(child for index in indexes for child in choose(index))}
@@ -235,8 +331,15 @@ class Session:
                     parsed.piece_rows, parsed.row_lines = again.piece_rows, again.row_lines
         if parsed.row_lines or not parsed.piece_rows:
             return (parsed.row_lines[row] if parsed.row_lines else row + 1 for row, _ in places)
+        from ..parse.xml.locate import locate
+
         return locate(self.text(file), parsed.piece_rows, places)
 
     def close(self) -> None:
-        self.fetcher.client.close()
+        """Safe at any moment, and from any thread."""
+        self._closed = True
+        if running := self._running:
+            running.request()
+        self.reader.parsers.end_workers()
+        self.fetcher.close()
         self.database.close()

@@ -1,4 +1,4 @@
-"""What the user named: a sitemap's address, a site, a file, or bytes."""
+"""What the user named: a sitemap's address, a site, a file, a build folder, or bytes."""
 
 import base64
 import os
@@ -31,8 +31,10 @@ class Source:
     is_site: bool = False
     scheme_guessed: bool = False
     content: Path | bytes | IO[bytes] | None = None
+    folder: Path | None = None
     headers: dict[str, str] = field(default_factory=dict, repr=False)
     snapshot: str | None = None  # its name, once the source has proved to be one
+    snapshot_id: str | None = None
 
     @property
     def file_stem(self) -> str:
@@ -103,10 +105,11 @@ def interpret(source: str | os.PathLike[str] | bytes | IO[bytes]) -> Source:
     elif not text.strip():
         raise UsageError(Message("loading.no-source"))
     host = _HOST_FIRST.match(text.strip()) if isinstance(source, str) else None
+    label = os.fsencode(text).decode(errors="replace")
     if os.path.exists(text) and not os.path.isdir(text):
-        return Source(os.fsencode(text).decode(errors="replace"), content=Path(text))
+        return Source(label, content=Path(text))
     if host and not _FILE_NAME.search(host[0]):
         return from_address(text)
     if os.path.isdir(text):
-        raise SitemapError(Message("loading.is-folder", path=text))
+        return Source(label, is_site=True, folder=Path(text))
     raise SitemapError(Message("loading.no-such-file", path=clipped(text, 200)))

@@ -12,13 +12,26 @@ from ..base.messages import Message
 from ..net.address import parse_address, resolve
 from ..net.site import Site, Skipped
 from ..store.database import no_room
-from .files import File, in_order
-from .reading import as_cancelled
+from .files import GAPS, File, in_order
+
+_UNREAD: dict[str, object] = {"parsed": None, "pages": None, "listing": None, "body": None, "children": []}
 
 
 def _key(url: str) -> str:
     address = parse_address(url)
     return address.url if address else url
+
+
+def _repeated_index(file: File) -> File | None:
+    """The index above a child, if a redirect or a catch-all route made the child answer with it."""
+    index, final = file, _key(file.final_url or "")
+    while file.children and index.parent:
+        index = index.parent
+        is_index_itself = _key(file.url) == _key(index.final_url or "")
+        repeats = final == _key(index.final_url or "") or file.children == index.children
+        if index.kind == "index" and repeats and not is_index_itself:
+            return index
+    return None
 
 
 class Registry:
@@ -42,16 +55,32 @@ class Registry:
     def record(self, file: File, result: File) -> None:
         """Take over the outcome of reading a file, and list its children."""
         with self.lock:
-            depth = file.depth
-            vars(file).update(vars(result), id=file.id, depth=depth)
+            vars(file).update(vars(result), id=file.id, depth=file.depth, parent=file.parent)
             self.revision += 1
             if file is self.root and file.final_url:
                 self._listed[_key(file.url)] = file
             if not file.parsed:
                 return
-            if file.final_url and not file.hidden:
-                self._read_once(file, _key(file.final_url))
             file.children = [self._child(file, child.loc) for child in file.parsed.children]
+            if index := _repeated_index(file):
+                reason = Message("loading.own-index", url=index.final_url or index.url)
+                vars(file).update(_UNREAD, state="failed", cause="redirect", reason=reason)
+            elif file.final_url and not file.hidden:
+                self._read_once(file, _key(file.final_url))
+
+    def forget(self, files: Iterable[File]) -> None:
+        """Have children read anew. They keep their ids, which the reader holds."""
+        with self.lock:
+            gone = set(files)
+            gone.update([file for file in self.files if file.same_as in gone])
+            self._read = {final: file for final, file in self._read.items() if file not in gone}
+            for file in gone - {self.root}:
+                vars(file).update(vars(File(file.id, file.url, file.depth, parent=file.parent)))
+                self.screen(file)
+            self.revision += 1
+
+    def knows(self, url: str) -> bool:
+        return _key(url) in self._listed
 
     def _read_once(self, file: File, final: str) -> None:
         other = self._read.setdefault(final, file)
@@ -69,7 +98,7 @@ class Registry:
         depth = parent.depth + (parent.kind != "robots")
         child = self._listed.get(_key(url))
         if child is None:
-            child = self._listed[_key(url)] = File(len(self.files), url, depth)
+            child = self._listed[_key(url)] = File(len(self.files), url, depth, parent=parent)
             self.files.append(child)
             self.screen(child)
         elif depth < child.depth:
@@ -100,11 +129,11 @@ class Walk:
         registry: Registry,
         read: Callable[[File], File],
         choose: Callable[[File], Iterable[File]],
-        connections: int,
+        threads: int,
         cancel: Cancel,
     ) -> None:
         self._registry, self._read, self._choose = registry, read, choose
-        self._connections, self._cancel = connections, cancel
+        self._threads, self._cancel = threads, cancel
         self._queue: deque[File] = deque()
         self._changed = threading.Condition(registry.lock)
         self._visited: set[File] = set()
@@ -128,7 +157,13 @@ class Walk:
             with self._changed:
                 for file, before in self._before.items():
                     # A retry that is cancelled leaves what the first try found.
-                    vars(file).update(vars(as_cancelled(file) if before.state == "listed" else before))
+                    vars(file).update(vars(before))
+                    if file.state == "listed":
+                        file.state, file.cause, file.reason = (
+                            "skipped",
+                            "cancelled",
+                            Message("loading.cancelled"),
+                        )
                 self._before.clear()
                 self._queue.clear()
                 self._registry.revision += 1
@@ -141,9 +176,7 @@ class Walk:
             if file in self._before or (file in self._visited and not fresh):
                 continue
             self._visited.add(file)
-            retry = again and (
-                file.state in ("failed", "truncated") or file.cause in ("cancelled", "off-site")
-            )
+            retry = again and file.can_retry
             if file.cause == "off-site" and file.http_status is None:
                 self._registry.screen(file)
                 retry, fresh = False, file.state == "listed"
@@ -153,7 +186,7 @@ class Walk:
                 self._queue.append(file)
             elif file.parsed:
                 self._add(self._choose(file), again=False)
-        while self._workers < min(self._connections, len(self._before)):
+        while self._workers < min(self._threads, len(self._before)):
             self._workers += 1
             threading.Thread(target=self._work, name="load", daemon=True).start()
 
@@ -174,7 +207,9 @@ class Walk:
             except Cancelled:
                 continue
             except (OSError, SitemapError) as error:
-                self._fatal = self._fatal or (no_room(error) if isinstance(error, OSError) else error)
+                # After a cancel, the folder or the database may be gone, and that is no fault.
+                if not self._cancel.requested:
+                    self._fatal = no_room(error) if isinstance(error, OSError) else error
                 self._cancel.request()
                 continue
             except Exception as error:
@@ -182,5 +217,7 @@ class Walk:
                 result = File(file.id, file.url, state="failed", cause="internal", reason=reason)
             with self._changed:
                 if before := self._before.pop(file, None):
-                    self._registry.record(file, before if before.entries > result.entries else result)
+                    # A retry replaces a partial copy unless it is itself partial, and shorter.
+                    worse = result.state in GAPS and result.entries < before.entries
+                    self._registry.record(file, before if worse else result)
                     self._add(self._choose(file), again=False)

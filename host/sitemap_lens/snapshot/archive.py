@@ -39,7 +39,7 @@ def _stored(file: File, numbers: dict[File, int]) -> StoredFile:
             kind=parsed.kind,
             rows=parsed.rows,
             features=sorted(parsed.features),
-            carries=sorted(parsed.carries),
+            carries=sorted(parsed.format_fields),
             size=parsed.size,
             encoding=parsed.encoding,
             namespace=parsed.namespace,
@@ -60,7 +60,7 @@ def _stored(file: File, numbers: dict[File, int]) -> StoredFile:
         http_status=file.http_status,
         final_url=file.final_url,
         fetched_at=file.fetched_at,
-        via_browser=file.via_browser,
+        via_browser=file.needs_browser,
         hidden=file.hidden,
         same_as=numbers[file.same_as] if file.same_as else None,
         children=[numbers[child] for child in file.children],
@@ -132,6 +132,15 @@ def _opened(path: Path, name: str) -> Iterator[tuple[Callable[[str], bytes], set
         raise SitemapError(Message("snapshot.damaged", name=name)) from error
 
 
+def identity(path: Path) -> str | None:
+    """Stays the same when the file is renamed. None for a damaged one."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return "".join(f"{archive.getinfo(name).CRC:08x}" for name in (SNAPSHOT_HEADER, "files.json"))
+    except (zipfile.BadZipFile, LookupError, ValueError, RuntimeError, OSError):
+        return None
+
+
 def header_of(path: Path, name: str) -> Header:
     with _opened(path, name) as (_, _, header):
         return header
@@ -152,7 +161,7 @@ def _parsed(content: Content) -> Parsed:
         content.encoding,
         content.namespace,
         content.root_line,
-        carries=set(content.carries),
+        format_fields=set(content.carries),
     )
 
 
@@ -166,6 +175,7 @@ def restore(session: Session, path: Path, cancel: Cancel) -> None:
             cancel.check()
             vars(file).update(kept.model_dump(exclude={"content", "children", "same_as", "reason_code"}))
             file.reason = kept.reason and reworded(kept.reason, kept.reason_code)
+            file.needs_browser = kept.via_browser
             file.fetched_at = kept.fetched_at and kept.fetched_at.astimezone(UTC)
             file.children = [files[number] for number in kept.children]
             file.same_as = None if kept.same_as is None else files[kept.same_as]
@@ -182,7 +192,13 @@ def restore(session: Session, path: Path, cancel: Cancel) -> None:
     site = session.fetcher.site
     site.starts = [address for origin in header.site if (address := parse_address(origin))]
     site.public = header.public
-    session.source = replace(session.source, label=header.source, url=header.url, is_site=header.is_site)
+    session.source = replace(
+        session.source,
+        label=header.source,
+        url=header.url,
+        is_site=header.is_site,
+        snapshot_id=identity(path),
+    )
     with session.registry.lock:
         session.registry.files[:] = files
         session.registry.revision += 1

@@ -59,7 +59,7 @@ class StoredFile(BaseModel):
     http_status: int | None
     final_url: str | None
     fetched_at: datetime | None
-    via_browser: bool
+    via_browser: bool  # only the browser could read it, or all of it
     hidden: bool
     same_as: Number | None
     children: list[Number]

@@ -1,0 +1,59 @@
+"""What a file's `reason` says: the parser's notes in short, and what the reply as a whole adds."""
+
+from pathlib import Path
+
+from ..base.errors import Unreadable
+from ..base.messages import Message, joined
+from ..net import failures
+from ..net.fetch import Fetched
+from ..parse.file import text_of
+from ..parse.parsed import Parsed
+from .files import File
+
+_COUNTED_NOTES = {
+    "ignored": "loading.ignored-rows",
+    "stray": "loading.stray-addresses",
+    "no-loc": "loading.no-loc",
+}
+
+
+def from_notes(file: File, parsed: Parsed) -> str | None:
+    remarks: list[str] = []
+    if cut := parsed.notes.cut:
+        remarks += [Message("loading.truncated", line=cut.line)] * (cut.code == "cut") + [cut.message]
+    if repairs := file.repairs:
+        remarks += [Message("loading.malformed")] * (parsed.kind != "table")
+        remarks.append(Message("loading.repairs", count=parsed.notes.repairs, line=repairs[0].line))
+        remarks.append(repairs[0].message)
+    remarks += [note.message for note in parsed.notes.items if note.code == "remark"]
+    for kind, code in _COUNTED_NOTES.items():
+        if notes := [note for note in parsed.notes.items if note.code == kind]:
+            remarks.append(Message(code, count=len(notes), line=notes[0].line, text=notes[0].message))
+    explained = cut or any(note.code == "no-loc" for note in parsed.notes.items)
+    if not file.entries and not explained and parsed.kind != "robots":
+        remarks.append(Message("loading.empty"))
+    return joined(*remarks) or None
+
+
+def with_reply(failure: Unreadable, fetched: Fetched, body: Path) -> Unreadable:
+    """Content that is no sitemap may be a broken download, a bot challenge or an error page."""
+    if failure.cause not in ("html", "empty", "not-sitemap", "gzip") or not fetched.status:
+        return failure
+    if fetched.cut:
+        return Unreadable("connection", fetched.cut)
+    page = text_of(body.read_bytes())[:65536] if failure.cause == "html" else b""
+    if challenge := failures.challenge(fetched.status, fetched.headers, page):
+        return challenge
+    reply = Message("loading.reply", status=fetched.status, url=fetched.url)
+    return Unreadable(failure.cause, joined(failure.message, reply))
+
+
+def open_ending(parsed: Parsed, fetched: Fetched, body: Path) -> Message | None:
+    """XML, JSON, gzip and ZIP show where they end. Lines, in a reply of no stated length, do not."""
+    if fetched.framed or parsed.notes.cut or parsed.kind not in ("text", "table"):
+        return None
+    data = body.read_bytes()
+    text = text_of(data) if len(data) == parsed.size else b""
+    if not text or text.endswith((b"\n", b"\r")) or text.lstrip().startswith((b"[", b"{")):
+        return None
+    return Message("loading.open-ending", line=text.count(b"\n") + 1)
