@@ -1,12 +1,15 @@
 import gzip
 import json
 import random
+import threading
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
 
 import sitemap_lens
+from sitemap_lens.snapshot import folder
 from sitemap_lens.snapshot.format import reworded
 from support import ROOT, alternate, image, index, news, page, redirect, run, url, urlset, video
 
@@ -61,6 +64,27 @@ def test_no_name_leads_out_of_the_folder(saved, name):
     with sitemap_lens.load(urlset(A)) as sitemap, pytest.raises(sitemap_lens.UsageError):
         sitemap.snapshot(name=name)
     assert list(saved.iterdir()) == []
+
+
+@pytest.mark.parametrize(("name", "kept"), [("same", 1), (None, 4)])
+def test_snapshots_saved_at_once_never_replace_each_other(saved, monkeypatch, name, kept):
+    together, write = threading.Barrier(4), folder.write_whole
+    monkeypatch.setattr(folder, "write_whole", lambda *a, **k: (together.wait(30), write(*a, **k)))
+
+    def save(number):
+        with sitemap_lens.load(urlset(f"{A}{number}")) as sitemap:
+            try:
+                return {sitemap.snapshot(name=name): f"{A}{number}"}
+            except sitemap_lens.UsageError as error:
+                assert "already a snapshot" in str(error)
+                return {}
+
+    with ThreadPoolExecutor(4) as pool:
+        claimed = [pair for result in pool.map(save, range(4)) for pair in result.items()]
+    assert (len(claimed), sorted(saved.iterdir())) == (kept, sorted(path for path, _ in claimed))
+    for path, loc in claimed:
+        with sitemap_lens.load(path) as sitemap:
+            assert [row.loc for row in sitemap] == [loc]
 
 
 def test_damage_anywhere_is_named_or_harmless_and_the_file_is_left_alone(saved):

@@ -1,8 +1,9 @@
 """The folder of snapshots that the reader and the command line share. A snapshot's name is its file's."""
 
 import itertools
+import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from ..base.cancel import Cancel
@@ -11,10 +12,11 @@ from ..base.files import chunks_of, write_whole
 from ..base.folders import snapshot_folder
 from ..base.messages import Message, clipped
 from ..base.results import SavedSnapshot
+from ..base.workspace import PARTIAL_SUFFIX
 from ..loading.session import Session
 from ..loading.source import SNAPSHOT_SUFFIX, saved_path
 from ..net.address import parse_address
-from .archive import header_of, pack
+from .archive import header_of, identity, pack
 
 _UNUSABLE = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|\ud800-\udfff]|^[. ]|[. ]$')
 _DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)", re.I)
@@ -29,14 +31,29 @@ def free_path(name: str) -> Path:
     return path
 
 
-def _default_name(session: Session) -> str:
+def _move(file: Path, names: Iterable[str]) -> Path:
+    """To the first free name. Creating it exclusively settles who gets it, also between processes."""
+    for name in names:
+        path = snapshot_folder() / (name + SNAPSHOT_SUFFIX)
+        try:
+            path.touch(exist_ok=False)
+        except FileExistsError:
+            continue
+        try:
+            return file.replace(path)
+        except OSError:
+            path.unlink()
+            raise
+    raise UsageError(Message("snapshot.name-taken", name=clipped(name)))
+
+
+def _default_names(session: Session) -> Iterator[str]:
     address = parse_address(session.source.url or "")
     stem = _UNUSABLE.sub("-", address.host if address else session.source.file_stem)[:50]
     first = f"{stem}_{session.retrieved_at.astimezone():%Y-%m-%d_%H%M}".replace(
         ".", "-", bool(_DEVICE.match(stem))
     )
-    names = itertools.chain([first], (f"{first}_{number}" for number in itertools.count(2)))
-    return next(name for name in names if not (snapshot_folder() / (name + SNAPSHOT_SUFFIX)).exists())
+    return itertools.chain([first], (f"{first}_{number}" for number in itertools.count(2)))
 
 
 def save(
@@ -50,15 +67,20 @@ def save(
     """To `path`, or else into the shared folder, where no snapshot is ever replaced."""
     if name is not None:
         free_path(name)
-    packed = pack(session, cancel, progress)
+    packed, workspace = pack(session, cancel, progress), session.database.workspace
     try:
-        if path is None:
-            snapshot_folder().mkdir(parents=True, exist_ok=True)
-            path = free_path(_default_name(session) if name is None else name)
-        write_whole(path, chunks_of(packed), session.database.workspace, durable=True)
+        if path is not None:
+            write_whole(path, chunks_of(packed), workspace, durable=True)
+            return path
+        snapshot_folder().mkdir(parents=True, exist_ok=True)
+        workspace.adopt(unnamed := snapshot_folder() / f".{os.urandom(4).hex()}{PARTIAL_SUFFIX}")
+        try:
+            write_whole(unnamed, chunks_of(packed), workspace, durable=True)
+            return _move(unnamed, _default_names(session) if name is None else [name])
+        finally:
+            unnamed.unlink(missing_ok=True)
     finally:
         packed.unlink()
-    return path
 
 
 def _describe(path: Path) -> SavedSnapshot:
@@ -82,7 +104,16 @@ def snapshots() -> list[SavedSnapshot]:
 
 def rename(name: str, new_name: str) -> None:
     if new_name != name:
-        saved_path(name).rename(free_path(new_name))
+        path = saved_path(name)
+        free_path(new_name)
+        _move(path, [new_name])
+
+
+def present_name(name: str, snapshot_id: str) -> str:
+    """What the snapshot that had this name is called by now."""
+    paths = snapshot_folder().glob("*" + SNAPSHOT_SUFFIX)
+    names = [path.name.removesuffix(SNAPSHOT_SUFFIX) for path in paths if identity(path) == snapshot_id]
+    return name if name in names else min(names, default=name)
 
 
 def delete(name: str) -> None:
