@@ -2,18 +2,20 @@
 
 import time
 from collections import Counter
+from contextlib import suppress
 from typing import Literal
 
 from pydantic import Base64Bytes
 
+from ...base.errors import Cancelled
 from ...base.limits import MAX_FILE_BYTES, MAX_SNAPSHOT_BYTES, too_large
 from ...base.terms import Kind, State
 from ...base.workspace import Workspace
 from ...loading.files import GAPS, File, Progress, count_pages, summary
-from ...loading.reading import start_of
+from ...loading.parsing import start_of
 from ...loading.report import retrieval_time
 from ...loading.session import Session
-from ...loading.source import is_snapshot
+from ...loading.source import SAVED, is_snapshot
 from ..host import Call, Host, handler
 from ..protocol import (
     Done,
@@ -40,6 +42,7 @@ class FileRow(Reply):
     final_url: str | None
     blocked_host: str | None
     has_text: bool
+    can_retry: bool
 
 
 class LoadState(Reply):
@@ -49,6 +52,7 @@ class LoadState(Reply):
     root: FileRow
     source: str
     snapshot: str | None  # its name, if the source is one
+    snapshot_id: str | None  # finds it again after a rename
     is_index: bool
     summary: str
     urls: int
@@ -60,6 +64,9 @@ class LoadState(Reply):
     repaired: int
     remarks: int  # files that were read, with something to say about them
     via_browser: int
+    uses_session: bool
+    can_use_session: bool
+    can_refresh: bool
     blocked_hosts: list[str]
 
 
@@ -75,6 +82,8 @@ class Upload(Request):
 class Open(Request, SourceChoice):
     type: Literal["open"]
     relay: bool = False  # whether the sender answers `fetch` messages
+    use_session: bool = False
+    snapshot_id: Text | None = None
 
 
 class Load(Request):
@@ -82,6 +91,8 @@ class Load(Request):
     files: list[Number] | None = None
     retry: bool = False
     allow_host: Text | None = None
+    refresh: bool = False  # read afresh all that was loaded
+    use_session: bool = False  # read through the browser, also what was read without it
 
 
 class Files(Request):
@@ -110,11 +121,8 @@ def file_row(file: File) -> FileRow:
         final_url=clip(file.final_url),
         blocked_host=file.blocked_host,
         has_text=file.body is not None and not file.hidden,
+        can_retry=file.can_retry,
     )
-
-
-def _can_retry(file: File) -> bool:
-    return file.id > 0 and (file.state in ("failed", "truncated") or file.cause == "cancelled")
 
 
 def _state(session: Session) -> LoadState:
@@ -127,6 +135,7 @@ def _state(session: Session) -> LoadState:
             root=file_row(session.root),
             source=clip(session.source.label) or "",
             snapshot=session.source.snapshot,
+            snapshot_id=session.source.snapshot_id,
             is_index=session.is_index,
             summary=summary(files),
             urls=count_pages(files),
@@ -134,13 +143,16 @@ def _state(session: Session) -> LoadState:
             unloaded=states["listed"],
             pending=states["waiting"] + states["loading"],
             gaps=sum(states[state] for state in GAPS),
-            retryable=0 if session.source.snapshot else sum(map(_can_retry, files)),
+            retryable=sum(file.can_retry for file in files),
             repaired=sum(bool(file.parsed and file.parsed.notes.repairs) for file in files),
             remarks=sum(file.state == "read" and file.reason is not None for file in files),
             via_browser=0
             if session.source.snapshot
             else sum(file.via_browser and file.parsed is not None for file in files),
-            blocked_hosts=list(dict.fromkeys(file.blocked_host for file in files if file.blocked_host))[:20],
+            uses_session=session.reader.uses_session,
+            can_use_session=session.can_use_session,
+            can_refresh=session.can_refresh,
+            blocked_hosts=session.blocked_hosts[:20],
         )
 
 
@@ -158,9 +170,14 @@ def upload(host: Host, request: Upload, call: Call) -> Done:
 
 @handler()
 def open_source(host: Host, request: Open, call: Call) -> LoadState:
+    if request.snapshot_id and request.url and request.url.startswith(SAVED):
+        from ...snapshot.folder import present_name
+
+        request.url = SAVED + present_name(request.url.removeprefix(SAVED), request.snapshot_id)
     sitemap = host.new_sitemap(request, request.relay, browsing=True)
     host.close(but=call)
     host.opened = sitemap
+    sitemap.session.reader.uses_session = request.use_session and sitemap.session.can_use_session
     sitemap.open(call.cancel)
     return _state(sitemap.session)
 
@@ -174,7 +191,7 @@ def load(host: Host, request: Load, call: Call) -> LoadState:
         session.fetcher.site.allow(request.allow_host)
         files = [file for file in session.files() if file.blocked_host == request.allow_host and file.id]
     elif request.retry:
-        files = [file for file in session.files() if _can_retry(file)]
+        files = [file for file in session.files() if file.can_retry]
     due = 0.0
 
     def tell() -> None:
@@ -184,7 +201,13 @@ def load(host: Host, request: Load, call: Call) -> LoadState:
             # With very many files, telling must not become the work.
             due = began + max(0.15, 10 * (time.monotonic() - began))
 
-    session.load(call.cancel, files, progress=tell)
+    with suppress(Cancelled):
+        if request.use_session:
+            session.use_session(call.cancel, tell)
+        elif request.refresh:
+            session.refresh(call.cancel, tell)
+        else:
+            session.load(call.cancel, files, progress=tell)
     return _state(session)
 
 
