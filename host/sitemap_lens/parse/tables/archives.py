@@ -16,7 +16,7 @@ from ...base.limits import MAX_FILE_BYTES
 from ...base.messages import Message
 from ..encoding import to_utf8
 from ..notes import Notes
-from .delimited import read_delimited
+from .delimited import read_delimited, split_rows
 from .table import Row, Table, table_of
 
 # A sheet's XML takes about four times the room of the same rows as a sitemap.
@@ -59,10 +59,9 @@ def _members(archive: zipfile.ZipFile, notes: Notes) -> Iterator[Table]:
         path = PurePosixPath(member.filename)
         if path.suffix.lower() in (".csv", ".tsv") and not path.name.startswith("."):  # macOS adds “._” files
             text = to_utf8(archive.read(member), notes)[0]
-            lines = (
-                (number, [line.strip('"\r')]) for number, line in enumerate(text.decode().split("\n"), 1)
-            )
-            table = read_delimited(text, notes) or table_of(lines)
+            # What makes no table of addresses is one column of them, or a table about the export.
+            delimiter = "\0" if re.search(rb'^"?(?:https?:)?/', text, re.M) else ","
+            table = read_delimited(text, notes) or table_of(split_rows(text, delimiter, Notes()))
             table.name = str(path.with_suffix(""))
             yield table
 

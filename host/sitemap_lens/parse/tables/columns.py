@@ -17,6 +17,7 @@ def find_addresses(tables: Sequence[Table], column: str | None, notes: Notes) ->
     found = [(table, at) for table in tables for at in _likeliest_columns(table)]
     if column is not None:
         found = _chosen(tables, found, column)
+    found = [(table, at) for table, at in found if at in table.address_columns()] or found
     # Beside the pages, an export may describe itself in a sheet that names one address.
     found = [each for each in found if _count(*each) > 1] or found
     if len(found) > 1:
@@ -81,7 +82,7 @@ def _chosen(tables: Sequence[Table], likely: list[tuple[Table, int]], column: st
 
     chosen = [(table, at) for table in tables for at in meant(table)]
     if chosen:
-        return [(table, at) for table, at in chosen if at in table.address_columns()] or chosen[:1]
+        return chosen
     choices = _labels([(table, at) for table in tables for at in table.address_columns()] or likely)
     if not choices:
         return []

@@ -34,20 +34,20 @@ def read_delimited(text: bytes, notes: Notes, *, pairs: bool = False) -> Table |
         if delimiter.encode() in start and (rank := _rank(text, start, delimiter, pairs))
     }
     if ranks:
-        table = table_of(_rows(text, max(ranks, key=ranks.__getitem__), notes))
+        table = table_of(split_rows(text, max(ranks, key=ranks.__getitem__), notes))
         table.delimited = True
         return table
     if heading_key(start.partition(b"\n")[0].decode(errors="ignore")) in ("loc", "address"):
-        return table_of(_rows(text, "\0", notes))  # under any other title, one column is a text list
+        return table_of(split_rows(text, "\0", notes))  # under any other title, one column is a text list
     if _WRAPPED.fullmatch(text):  # a spreadsheet that expects semicolons puts each line into one cell
-        lines = [cells[0] for _, cells in _rows(text, ";" if b'";' in start else ",", Notes()) if cells]
+        lines = [cells[0] for _, cells in split_rows(text, ";" if b'";' in start else ",", Notes()) if cells]
         return read_delimited("\n".join(lines).encode(), notes) if len(lines) > 1 else None
     return None
 
 
 def _rank(text: bytes, start: bytes, delimiter: str, pairs: bool) -> tuple[bool, bool, int] | None:
     """How well the delimiter fits; None if it makes no table."""
-    table = table_of(itertools.islice(_rows(text, delimiter, Notes()), 10 * SAMPLE))
+    table = table_of(itertools.islice(split_rows(text, delimiter, Notes()), 10 * SAMPLE))
     rows = [cells for _, cells in table.sample if has_address(cells)]
     if any("<" in cell for cells in (*(cells for _, cells in table.above), table.header) for cell in cells):
         return None
@@ -87,7 +87,7 @@ def _are_cells(rows: list[list[str]]) -> bool:
     return 2 * sum(parted(*cells) for cells in rows) >= len(rows)
 
 
-def _rows(text: bytes, delimiter: str, notes: Notes) -> Iterator[Row]:
+def split_rows(text: bytes, delimiter: str, notes: Notes) -> Iterator[Row]:
     """A quote that is never closed would swallow the rows after it, so its line is read alone."""
     file, number = io.BytesIO(text), 1
     while True:

@@ -114,11 +114,12 @@ def _header_row(rows: Sequence[Sequence[str]]) -> int | None:
         if at in with_address or (earlier and (earlier > 2 or 2 * earlier >= len(with_address))):
             continue
         words, named = sum(bool(_WORD.match(cell)) for cell in cells), names_addresses(cells)
-        if re.match(r"\s*#.*\w", cells[0]) and not (named and words == width):
-            continue  # a comment
+        is_comment = bool(re.match(r"\s*#.*\w", cells[0]))
+        if is_comment and not (named and words == width):
+            continue
         # A title may name the site, but more often a row below an address is one that lacks its own.
         if earlier and not named and words <= max(sum(map(bool, rows[up])) for up in with_address[:earlier]):
             continue
         if named or words > 1 or (words and width == 1):
-            ranks.append((named and words > 1, words, named, at))
+            ranks.append((not is_comment, named and words > 1, words, named, at if with_address else -at, at))
     return max(ranks)[-1] if ranks else None

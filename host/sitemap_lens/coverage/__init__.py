@@ -1,0 +1,1 @@
+"""Sets a sitemap against lists of addresses: a crawl, Search Console, Analytics, or pasted lines."""

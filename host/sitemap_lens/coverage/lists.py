@@ -1,0 +1,88 @@
+"""Reads one list as it was downloaded, and keeps its rows in the store."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from ..base.cancel import Cancel
+from ..base.errors import Unreadable
+from ..base.messages import Message, clipped, listed
+from ..parse.notes import Notes
+from ..parse.tables.columns import find_addresses
+from ..parse.tables.read import read_plain, read_tables
+from ..parse.tables.table import ADDRESS, Table, clean
+from ..store.database import Database
+from ..store.lists import Meaning, StoredList, store_list
+from .meaning import indexing_issue, meaning_of
+
+_NAMED_ROWS = 5
+_SEARCH_CONSOLE_ROWS = 1000
+
+
+@dataclass(frozen=True)
+class AddressList:
+    name: str
+    heading: str  # of its column of addresses
+    stored: StoredList
+    meaning: Meaning
+    ignored: int  # rows that are no address
+    complete: bool
+    notes: list[str]
+
+
+def read_list(name: str, data: bytes, column: str | None, database: Database, cancel: Cancel) -> AddressList:
+    """Raises `Unreadable` unless it has an address."""
+    notes = Notes()
+    tables = read_tables(data, notes, pairs=False) or [read_plain(data, notes := Notes())]
+    found = find_addresses(tables, column, notes)
+    nothing = Message("coverage.no-pages" if len(tables) > 1 else "coverage.no-addresses")
+    if not found and (len(tables) > 1 or len(tables[0].header) != 1):
+        raise Unreadable("not-sitemap", nothing)
+    table, at = found or (tables[0], 0)  # a plain list may hold more junk than addresses
+    ignored = Notes()
+    stored = store_list(
+        database, _rows(table, at, notes, ignored, cancel), table.header, at, indexing_issue(tables), cancel
+    )
+    if not stored.rows:
+        raise Unreadable("not-sitemap", nothing)
+    meaning = meaning_of(table, at)
+    if notes.cut:  # a page may be in the part of the crawl that was lost
+        meaning = replace(meaning, is_crawl=False)
+    skipped = len(ignored.items) + ignored.unlisted
+    said: list[str] = _first_of_each_kind(notes)
+    if skipped:
+        first = (Message("coverage.row", line=n.line, text=n.message) for n in ignored.items[:_NAMED_ROWS])
+        said.append(Message("coverage.ignored", count=skipped, rows=listed(first)))
+    if meaning.is_search_console and stored.rows + skipped in (
+        _SEARCH_CONSOLE_ROWS - 1,
+        _SEARCH_CONSOLE_ROWS,
+    ):
+        said.append(Message("coverage.capped", limit=_SEARCH_CONSOLE_ROWS))
+    return AddressList(name, table.header[at], stored, meaning, skipped, not notes.cut, said)
+
+
+def _rows(table: Table, column: int, notes: Notes, ignored: Notes, cancel: Cancel) -> Iterator[list[str]]:
+    for count, (line, cells) in enumerate(table.rows()):
+        if not count % 10_000:
+            cancel.check()
+        address = clean(cells[column]) if column < len(cells) else ""
+        if not ADDRESS.match(address):
+            if not re.match(r"\s*#(?!.*://)", cells[0]):  # a comment is no row, unless it hides an address
+                ignored.add(line, "ignored", clipped(address or " ".join(cells), 40))
+            continue
+        if len(cells) > len(table.header):
+            if table.delimited and any(map(str.strip, cells[len(table.header) :])):
+                notes.add(line, "line", Message("parse.tables.extra-cells"))
+            del cells[len(table.header) :]
+        cells[column] = address
+        yield cells
+
+
+def _first_of_each_kind(notes: Notes) -> list[str]:
+    firsts = {getattr(note.message, "code", note.code): note for note in reversed(notes.items)}
+    return [
+        note.message
+        if note.code in ("remark", "gap")
+        else Message("coverage.at", line=note.line, note=note.message)
+        for note in sorted(firsts.values())
+    ]

@@ -1,0 +1,110 @@
+"""The table of a sitemap and its lists, with a summary that says no more than they prove."""
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from ..base.cancel import Cancel
+from ..base.messages import Message, joined
+from ..loading.report import side_of
+from ..loading.session import Session
+from ..store import coverage as store
+from ..store.addresses import origins
+from ..store.columns import Column
+from ..store.tables import Basis, ResultTable, Subset
+from ..store.view import View
+from .lists import AddressList
+
+_MOST_HOSTS = 10
+_WORDED_FOR_GAPS = ("list-only", "missing-traffic", "missing-indexable")
+
+
+@dataclass(frozen=True)
+class ListReport:
+    """How one list was read."""
+
+    name: str  # what its columns' names begin with
+    addresses: int  # distinct ones
+    ignored: int  # rows that are no address
+    complete: bool
+    summary: str
+    notes: list[str]
+
+
+class CoverageTable(ResultTable):
+    def __init__(self, session: Session, lists: list[AddressList], cancel: Cancel) -> None:
+        revision, pages, side = session.registry.revision, session.view(), side_of(session)
+        # Children that the user left out are no gap in a load, but they may hold a listed address.
+        whole = side.complete and not any(child.hidden for file in session.files() for child in file.children)
+        rows, repeats = store.join(pages, [each.stored for each in lists], _site(pages, cancel), cancel)
+        self.lists = lists
+        self.reports = [_report(*each) for each in zip(lists, repeats, strict=True)]
+        kinds = store.kinds(len(lists), whole)
+        conditions = kinds | store.further_subsets([(each.stored, each.meaning) for each in lists])
+        subsets = {
+            name: Subset(
+                test, Message(f"coverage.{name}{'-so-far' * (not whole and name in _WORDED_FOR_GAPS)}")
+            )
+            for name, test in conditions.items()
+        }
+        basis = Basis(
+            {"": side},
+            revision,
+            [("List", joined(report.summary, *report.notes)) for report in self.reports],
+            [Message("coverage.limit-lists"), *[Message("coverage.limit-gaps")] * (not whole)],
+            [Message("coverage.list-cut", name=each.name) for each in lists if not each.complete],
+        )
+        super().__init__(
+            "coverage",
+            session.database,
+            store.classified(rows, kinds),
+            [*store.sitemap_columns(pages), *_list_columns(lists)],
+            basis,
+            cancel,
+            fields=store.COVERAGE_FIELDS,
+            subsets=subsets,
+        )
+
+
+def free_name(name: str, taken: Collection[str]) -> str:
+    """The name, numbered if it is taken in any letter case."""
+    lower = {each.lower() for each in taken}
+    names = (f"{name} {number}" if number > 1 else name for number in range(1, len(lower) + 2))
+    return next(each for each in names if each.lower() not in lower)
+
+
+def _site(pages: View, cancel: Cancel) -> store.Site:
+    found = [origin for origin in origins(pages, cancel) if origin]
+    hosts = {}
+    for host in (origin.partition("//")[2] for origin in found[:_MOST_HOSTS]):
+        if "xn--" in host or not host.isascii():
+            import idna
+
+            with suppress(UnicodeError):
+                hosts[idna.encode(host).decode()] = idna.decode(host)
+    return store.Site(found[0] if found else "", hosts)
+
+
+def _report(each: AddressList, repeats: int) -> ListReport:
+    notes = [*each.notes, *[Message("coverage.repeats", count=repeats)] * bool(repeats)]
+    addresses = each.stored.rows - repeats
+    summary = joined(
+        Message("coverage.list", name=each.name, count=addresses),
+        each.heading and Message("coverage.from-column", heading=each.heading),
+    )
+    return ListReport(each.name, addresses, each.ignored, each.complete, summary, notes)
+
+
+def _list_columns(lists: Sequence[AddressList]) -> list[Column]:
+    columns: dict[str, Column] = {}
+    for number, each in enumerate(lists):
+        headings: dict[int | None, str] = {
+            place: " ".join(heading.split()) or str(place + 1)
+            for place, heading in each.stored.headings.items()
+        }
+        if len(lists) > 1 and not headings:  # nothing else would show which list has an address
+            headings[None] = "listed"
+        for place, heading in headings.items():
+            name = free_name(f"{each.name}.{heading}", columns)
+            columns[name] = store.list_column(number, each.stored, place, name)
+    return list(columns.values())

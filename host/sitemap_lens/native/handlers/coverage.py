@@ -1,0 +1,42 @@
+"""Setting the open sitemap against lists of addresses."""
+
+from typing import Literal
+
+from ..host import Call, Host, handler
+from ..protocol import Model, Reply, Request, Text
+
+
+class UploadedList(Model):
+    name: Text
+    slot: Literal[0, 1] = 1
+    column: Text | None = None
+
+
+class CoverageRequest(Request):
+    """Makes the result "coverage" anew, of the files loaded so far. A failure leaves it as it was."""
+
+    type: Literal["coverage"]
+    keep: list[Text]  # the names of those of its lists that stay
+    add: UploadedList | None = None
+
+
+class CoverageList(Reply):
+    name: str
+    summary: str
+    notes: list[str]
+
+
+class CoverageLists(Reply):
+    lists: list[CoverageList]
+
+
+@handler()
+def coverage(host: Host, request: CoverageRequest, call: Call) -> CoverageLists:
+    from ...service.coverage import coverage
+
+    add = request.add
+    sources = [(add.name, host.uploaded(add.slot))] if add else []
+    table = coverage(host.sitemap, sources, add.column if add else None, call.cancel, request.keep)
+    return CoverageLists(
+        lists=[CoverageList(name=each.name, summary=each.summary, notes=each.notes) for each in table.reports]
+    )

@@ -1,0 +1,72 @@
+"""Setting the open sitemap against lists of addresses."""
+
+import os
+import re
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import IO
+
+from ..base.cancel import Cancel
+from ..base.errors import SitemapError, Unreadable, UsageError
+from ..base.limits import MAX_FILE_BYTES
+from ..base.messages import Message
+from ..coverage.lists import read_list
+from ..coverage.table import CoverageTable, free_name
+from .sitemap import OpenSitemap
+
+ListSource = str | os.PathLike[str] | bytes | IO[bytes]
+
+
+def coverage(
+    sitemap: OpenSitemap,
+    sources: Sequence[tuple[str, ListSource]],
+    column: str | None,
+    cancel: Cancel,
+    keep: Collection[str] = (),
+) -> CoverageTable:
+    """Reads the sources, each with its file's name, and sets them against the sitemap.
+
+    `keep` names lists of the latest result that stay. `column` chooses the addresses in each source
+    that has such a column. A failure changes nothing.
+    """
+    latest = sitemap.results.get("coverage")
+    lists = [each for each in latest.lists if each.name in keep] if isinstance(latest, CoverageTable) else []
+    if not sources and not lists:
+        raise UsageError(Message("coverage.no-lists"))
+    misfits = 0
+    for file, source in sources:
+        stem = re.sub(r"(?<=.)\.[a-z]\w{0,4}(?:\.gz)?$", "", re.split(r"[/\\]", file)[-1], flags=re.I)
+        name, database = free_name(stem, [each.name for each in lists]), sitemap.session.database
+        try:
+            data = _content(source)
+            try:
+                lists.append(read_list(name, data, column, database, cancel))
+            except Unreadable as failure:
+                misfits += 1
+                if not column or failure.cause != "ambiguous" or misfits == len(sources):
+                    raise
+                lists.append(read_list(name, data, None, database, cancel))
+        except Unreadable as failure:
+            raise SitemapError(Message("coverage.unreadable", file=file, reason=failure.message)) from failure
+    found = CoverageTable(sitemap.session, lists, cancel)
+    cancel.check()
+    sitemap.results["coverage"] = found
+    return found
+
+
+def name_of(source: ListSource) -> str:
+    name = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
+    return str(name) if isinstance(name, str | os.PathLike) and name != "<stdin>" else "list"
+
+
+def _content(source: ListSource) -> bytes:
+    """Reads one byte past the limit, so that the reader refuses the file."""
+    if isinstance(source, str) and re.match("https?://", source):
+        raise Unreadable("file", Message("coverage.not-a-file"))
+    try:
+        if isinstance(source, str | os.PathLike):
+            with Path(source).open("rb") as file:
+                return file.read(MAX_FILE_BYTES + 1)
+        return source if isinstance(source, bytes) else source.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise Unreadable("file", Message("coverage.unopened", detail=error.strerror)) from error
