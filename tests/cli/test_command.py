@@ -97,7 +97,7 @@ def test_a_terminal_gets_a_progress_bar_and_no_control_sequence_from_a_sitemap(s
     import threading
 
     gate = threading.Event()
-    start = site.add("/i.xml", index(site.add("/a.xml", held(gate, reply(urlset(A + "\x9b31m"))))))
+    start = site.add("/i.xml", index(site.add("/a.xml", held(gate, reply(urlset(A + "\u202e\x9b31m"))))))
     ours, theirs = pty.openpty()
     process = subprocess.Popen(
         [*COMMAND, "urls", start], stdout=theirs, stderr=theirs, env={**os.environ, "TERM": "xterm"}
@@ -108,7 +108,7 @@ def test_a_terminal_gets_a_progress_bar_and_no_control_sequence_from_a_sitemap(s
         shown += os.read(ours, 4096)
         if b"1 of 2 files" in shown:
             gate.set()
-    assert (process.wait(), gate.is_set(), b"\\u009b31m" in shown) == (0, True, True)
+    assert (process.wait(), gate.is_set(), b"\\u202e\\u009b31m" in shown) == (0, True, True)
     os.close(ours)
 
 
@@ -124,6 +124,8 @@ def test_an_interrupted_load_leaves_nothing_behind(site, tmp_path, scratch, numb
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     wait_for(lambda: len(site.paths) == 3)
+    if number == signal.SIGKILL:
+        wait_for(lambda: list(scratch.glob("*/locked")))
     process.send_signal(number)
     assert b"Traceback" not in process.communicate()[1]
     assert process.returncode in (128 + number, -signal.SIGKILL)

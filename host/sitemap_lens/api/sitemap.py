@@ -70,8 +70,13 @@ class Sitemap:
     """The rows of one source, in temporary files. `close`, `with` or garbage collection frees them."""
 
     def __init__(self, opened: OpenSitemap, *, root_only: bool) -> None:
-        self._opened, self._root_only = opened, root_only
+        self._held, self._root_only = opened, root_only
         self.report: Report = report(opened.session, root_only=root_only)
+
+    @property
+    def _opened(self) -> OpenSitemap:
+        self._held.session.database.require_open()
+        return self._held
 
     @property
     def complete(self) -> bool:
@@ -84,7 +89,7 @@ class Sitemap:
         self.close()
 
     def close(self) -> None:
-        self._opened.close()
+        self._held.close()
 
     def _view(self, filters: Filters) -> View:
         return self._opened.pages(Query.of(filters), Cancel(), root_only=self._root_only)

@@ -1,8 +1,9 @@
-"""Writes a file so that it appears whole or not at all."""
+"""Writes files so that they appear whole or not at all."""
 
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from .errors import SitemapError
@@ -20,24 +21,39 @@ def check_writable(path: Path) -> None:
         raise _cannot_write(path, Message("base.is-folder"))
     if not path.exists() and not path.resolve().parent.is_dir():
         raise _cannot_write(path, Message("base.no-folder"))
+    if sys.platform == "win32" and path.is_file():
+        # Windows lets no one replace a file that Excel has open.
+        try:
+            path.open("r+b").close()
+        except PermissionError as error:
+            raise _cannot_write(path, Message("base.in-use")) from error
 
 
 def write_whole(
     path: Path, chunks: Iterable[bytes], workspace: Workspace | None = None, *, durable: bool = False
 ) -> None:
     """With `durable`, the file is on the disk before it gets its name, so a power cut cannot halve it."""
-    check_writable(path)
-    target = path.resolve()
-    partial = target.with_name(f".{os.urandom(4).hex()}{PARTIAL_SUFFIX}")
+    write_together({path: chunks}, workspace, durable=durable)
+
+
+def write_together(
+    files: Mapping[Path, Iterable[bytes]], workspace: Workspace | None = None, *, durable: bool = False
+) -> None:
+    """All are written under other names first. If one fails, or Ctrl-C comes, the old ones all stay."""
+    staged: dict[Path, Path] = {}
+    for path in files:
+        check_writable(path)
     try:
-        if path.exists() and not path.is_file():
-            # A pipe or a device cannot be replaced, only written to.
-            with path.open("wb") as stream:
-                stream.writelines(chunks)
-            return
-        if workspace:
-            workspace.adopt(partial)
-        try:
+        for path, chunks in files.items():
+            if path.exists() and not path.is_file():
+                # A pipe or a device cannot be replaced, only written to.
+                with path.open("wb") as stream:
+                    stream.writelines(chunks)
+                continue
+            target = path.resolve()
+            partial = staged[target] = target.with_name(f".{os.urandom(4).hex()}{PARTIAL_SUFFIX}")
+            if workspace:
+                workspace.adopt(partial)
             with partial.open("xb") as file:
                 file.writelines(chunks)
                 if durable:
@@ -45,13 +61,37 @@ def write_whole(
                     os.fsync(file.fileno())
             if target.exists():
                 shutil.copymode(target, partial)
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
+        if staged:
+            _publish(staged)
     except BrokenPipeError:
         raise
     except OSError as error:
         raise _cannot_write(path, error.strerror or str(error)) from error
+    finally:
+        for partial in staged.values():
+            partial.unlink(missing_ok=True)
+
+
+def _publish(staged: Mapping[Path, Path]) -> None:
+    """Renaming the last file decides. Until then, the old versions of the others wait beside them."""
+    *others, (last, decisive) = staged.items()
+    try:
+        for target, partial in others:
+            if target.exists():
+                target.replace(partial.with_suffix(".old"))
+            partial.replace(target)
+        decisive.replace(last)
+    finally:
+        # What is on the disk tells how far it got, wherever an interrupt came.
+        undo = decisive.exists()
+        for target, partial in others:
+            old = partial.with_suffix(".old")
+            if not undo:
+                old.unlink(missing_ok=True)
+            elif old.exists():
+                old.replace(target)
+            elif not partial.exists():
+                target.unlink()
 
 
 def chunks_of(path: Path) -> Iterator[bytes]:

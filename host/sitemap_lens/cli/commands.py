@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+import signal
 
 import click
 
@@ -32,17 +33,40 @@ for _command in _found - {sub for each in _found for sub in getattr(each, "comma
 
 
 def run() -> int:
+    """After a signal, the exit code says so, whatever error a library has made of the interruption."""
+    signals: list[int] = []
+
+    def stop(number: int, frame: object) -> None:
+        signals.append(number)
+        if signals[0]:
+            raise KeyboardInterrupt
+
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
+            signal.signal(getattr(signal, name), stop)
     try:
-        return int(commands.main(prog_name="sitemap-lens", standalone_mode=False) or 0)
+        code = _run()
+        signals.append(0)  # The work is done, and there is nothing left to interrupt.
+        return 128 + signals[0] if signals[0] else code
+    except BaseException:
+        if not signals:
+            raise
+        warn("Interrupted.")
+        return 128 + signals[0]
+
+
+def _run() -> int:
+    try:
+        # On Windows, click would take XPath's * and a pattern's $ for the shell's.
+        return int(
+            commands.main(prog_name="sitemap-lens", standalone_mode=False, windows_expand_args=False) or 0
+        )
     except click.ClickException as error:
         error.show()
         return error.exit_code
     except SitemapError as error:
         warn(f"Error: {error}")
         return 2 if isinstance(error, UsageError) else 1
-    except (click.Abort, KeyboardInterrupt):
-        warn("Interrupted.")
-        return 130
     except SystemExit as stop:
         return stop.code if isinstance(stop.code, int) else 1
     except OSError as error:

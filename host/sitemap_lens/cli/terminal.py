@@ -1,5 +1,7 @@
 """Output to a terminal or a pipe. Text from a sitemap must never act as a control sequence."""
 
+import codecs
+import errno
 import io
 import os
 import re
@@ -13,8 +15,7 @@ from typing import IO, Any, cast
 from ..base.errors import UsageError
 from ..export.formats import FORMATS
 
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]|\r(?!\n|\Z)|\xc2[\x80-\x9f]")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _BAR_DELAY = 0.3
 
 
@@ -35,16 +36,18 @@ def warn(message: str) -> None:
 
 
 class _TerminalOutput(io.RawIOBase):
-    _held = b""
+    def __init__(self) -> None:
+        # A chunk may end inside a character, or between the two of a line's end.
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        self._held = ""
 
     def writable(self) -> bool:
         return True
 
     def write(self, data: Any) -> int:
-        # A chunk may end between the two bytes of a control character.
-        text = self._held + bytes(data)
-        text, self._held = (text[:-1], text[-1:]) if text.endswith(b"\xc2") else (text, b"")
-        sys.stdout.buffer.write(_CONTROL_BYTES.sub(lambda found: b"\\u%04x" % found[0][-1], text))
+        text = self._held + self._decoder.decode(bytes(data))
+        text, self._held = (text[:-1], "\r") if text.endswith("\r") else (text, "")
+        sys.stdout.buffer.write("\r\n".join(map(harmless, text.split("\r\n"))).encode())
         return len(data)
 
 
@@ -56,7 +59,10 @@ def output(path: Path | None, format: str = "") -> Iterator[Path | IO[bytes]]:
     try:
         yield path or (cast(IO[bytes], _TerminalOutput()) if sys.stdout.isatty() else sys.stdout.buffer)
         sys.stdout.flush()
-    except BrokenPipeError:
+    except OSError as error:
+        # On Windows, a closed pipe is an invalid argument.
+        if error.errno not in (errno.EPIPE, *[errno.EINVAL] * (sys.platform == "win32")):
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 

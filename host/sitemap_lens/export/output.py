@@ -2,10 +2,11 @@
 
 import importlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from ..base.errors import UsageError
-from ..base.files import chunks_of, write_whole
+from ..base.errors import SitemapError, UsageError
+from ..base.files import chunks_of, write_together, write_whole
 from ..base.messages import Message
 from ..store.stream import lines_of
 from .formats import format_named
@@ -21,8 +22,21 @@ class Output:
         files: Files = importlib.import_module(f".{self._writer}", __package__).write(self.job)
         return files
 
+    @contextmanager
+    def _while_open(self) -> Iterator[None]:
+        """Closing takes the temporary files away, which is no fault of the disk."""
+        try:
+            yield
+        except (OSError, SitemapError):
+            self.job.view.database.require_open()
+            raise
+
     def chunks(self, *, may_zip: bool = False) -> Iterator[bytes]:
         """With `may_zip`, several files come as one archive, and `suffix` says so."""
+        with self._while_open():
+            yield from self._chunks(may_zip)
+
+    def _chunks(self, may_zip: bool) -> Iterator[bytes]:
         job = self.job
         if not isinstance(self._writer, str):
             lines = lines_of(job.view, self._writer, job.cancel, self._bom, job.items)
@@ -47,18 +61,18 @@ class Output:
             yield from chunks_of(paths[-1])
         finally:
             for path in paths:
-                path.unlink()
+                path.unlink(missing_ok=True)
 
     def write(self, target: Path) -> None:
-        """Further files go beside `target`, which is written last."""
+        """Further files go beside `target`, and all appear together."""
         workspace = self.job.view.database.workspace
         if not isinstance(self._writer, str):
             write_whole(target, self.chunks(), workspace)
             return
         self.job.name = target.stem
-        files = list(self._files().items())
-        for number, (name, path) in enumerate(files, 1):
-            write_whole(
-                target if number == len(files) else target.with_name(name), chunks_of(path), workspace
-            )
-            path.unlink()
+        with self._while_open():
+            *further, (_, main) = self._files().items()
+            paths = {target.with_name(name): path for name, path in further} | {target: main}
+            write_together({name: chunks_of(path) for name, path in paths.items()}, workspace)
+            for path in paths.values():
+                path.unlink()

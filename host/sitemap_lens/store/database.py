@@ -43,7 +43,9 @@ class Database:
         self._connection: DuckDBPyConnection | None = None
         self._attached = False
         self._megabytes = _MEGABYTES
-        self._lock = threading.Lock()
+        self._lock = threading.Condition()
+        self._closed = False
+        self._working: set[DuckDBPyConnection] = set()  # the cursors that a thread is waiting on
         self._numbers = itertools.count()
 
     def warm_up(self) -> None:
@@ -56,10 +58,13 @@ class Database:
 
         threading.Thread(target=connect, name="warm-up").start()
 
+    def require_open(self) -> None:
+        if self._closed:
+            raise SitemapError(Message("store.closed"))
+
     def _cursor(self, tables: bool) -> "DuckDBPyConnection":
         with self._lock:
-            if not self.workspace.close.alive:
-                raise SitemapError(Message("store.closed"))
+            self.require_open()
             if self._connection is None:
                 import duckdb
 
@@ -83,41 +88,75 @@ class Database:
             return cursor
 
     @contextmanager
-    def cursor(self, cancel: Cancel, *, tables: bool = True) -> Iterator["DuckDBPyConnection"]:
+    def _borrowed(self, cancel: Cancel, tables: bool = True) -> Iterator["DuckDBPyConnection"]:
+        with self._explaining(cancel):
+            cursor = self._cursor(tables)
+        try:
+            yield cursor
+        finally:
+            with self._lock:
+                if not self._closed:
+                    # After Ctrl-C, DuckDB's own threads may still be at the query.
+                    cursor.interrupt()
+                    cursor.close()
+
+    @contextmanager
+    def _at_work(self, cursor: "DuckDBPyConnection", cancel: Cancel) -> Iterator[None]:
+        """Around each call into DuckDB, which `close` interrupts and then waits for."""
+        try:
+            with self._lock:
+                self.require_open()
+                self._working.add(cursor)
+            with self._explaining(cancel), cancel.calling(cursor.interrupt):
+                yield
+        finally:
+            with self._lock:
+                self._working.discard(cursor)
+                self._lock.notify_all()
+
+    @contextmanager
+    def _explaining(self, cancel: Cancel) -> Iterator[None]:
         import duckdb
 
         try:
-            with self._cursor(tables) as cursor, cancel.calling(cursor.interrupt):
-                yield cursor
-        except duckdb.OutOfMemoryException as error:
-            raise SitemapError(Message("store.no-memory", variable=MEMORY_VARIABLE)) from error
-        except duckdb.Error as error:
+            yield
+        except (duckdb.Error, RuntimeError) as error:
+            # DuckDB wraps whatever a signal's handler raised.
+            if isinstance(stop := error.__cause__ or error.__context__, KeyboardInterrupt | SystemExit):
+                raise stop from None
             cancel.check()
-            if isinstance(error.__cause__, KeyboardInterrupt):
-                raise KeyboardInterrupt from None
+            self.require_open()
+            if isinstance(error, duckdb.OutOfMemoryException):
+                raise SitemapError(Message("store.no-memory", variable=MEMORY_VARIABLE)) from error
             if isinstance(error, duckdb.IOException) or "No space left" in str(error):
                 raise no_room(error) from error
             raise
 
     def query(self, sql: str, cancel: Cancel, *, tables: bool = True) -> Rows:
-        with self.cursor(cancel, tables=tables) as cursor:
+        with self._borrowed(cancel, tables) as cursor, self._at_work(cursor, cancel):
             return self._execute(cursor, sql, cursor.fetchall)
 
     @contextmanager
     def transaction(self, cancel: Cancel) -> Iterator[Callable[[str], Rows]]:
         """Gives a function that runs one statement. They take effect together or not at all."""
-        with self.cursor(cancel) as cursor:
-            cursor.begin()
-            yield lambda sql: cursor.execute(*with_parameters(sql)).fetchall()
-            cursor.commit()
+        with self._borrowed(cancel) as cursor:
+
+            def run(sql: str) -> Rows:
+                with self._at_work(cursor, cancel):
+                    return cursor.execute(*with_parameters(sql)).fetchall()
+
+            run("BEGIN")
+            yield run
+            run("COMMIT")
 
     def stream(self, sql: str, cancel: Cancel) -> Iterator[tuple[Any, ...]]:
-        with self.cursor(cancel) as cursor:
-            rows = self._execute(cursor, sql, lambda: cursor.fetchmany(10_000))
+        with self._borrowed(cancel) as cursor:
+            with self._at_work(cursor, cancel):
+                rows = self._execute(cursor, sql, lambda: cursor.fetchmany(10_000))
             while rows:
-                cancel.check()
                 yield from rows
-                rows = cursor.fetchmany(10_000)
+                with self._at_work(cursor, cancel):
+                    rows = cursor.fetchmany(10_000)
 
     def _execute(self, cursor: "DuckDBPyConnection", sql: str, fetch: Callable[[], Rows]) -> Rows:
         """Most work spills to disk at the cap. For what cannot, more memory is better than no answer."""
@@ -149,7 +188,9 @@ class Database:
         return table
 
     def drop(self, table: str) -> None:
-        self.query(f"DROP TABLE IF EXISTS {table}", Cancel())
+        # Tidying up must not hide why the work ended.
+        with suppress(SitemapError):
+            self.query(f"DROP TABLE IF EXISTS {table}", Cancel())
 
     @contextmanager
     def values(self, columns: Mapping[str, str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
@@ -170,7 +211,17 @@ class Database:
             path.unlink(missing_ok=True)
 
     def close(self) -> None:
+        """Safe at any moment and from any thread. Queries that are running end as closed."""
         with self._lock:
-            if self._connection is not None:
-                self._connection.close()
-            self.workspace.close()
+            self._closed = True
+            while self._working:
+                # An interrupt that comes just before a query begins is lost, so it is repeated.
+                for cursor in self._working:
+                    cursor.interrupt()
+                self._lock.wait(0.02)
+            connection, self._connection = self._connection, None
+            try:
+                if connection:
+                    connection.close()
+            finally:
+                self.workspace.close()

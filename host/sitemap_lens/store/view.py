@@ -43,6 +43,7 @@ def _in_window(column: Column, longest: int) -> str:
 class View:
     def __init__(self, table: Table, query: Query) -> None:
         self.table, self.query, self.database = table, query, table.database
+        table.database.require_open()
         self.order = table.order(query)
         self.background = Cancel()
         self._counts: Counts | None = None
