@@ -46,14 +46,17 @@ def load(
     timeout: float = 30,
     concurrency: int = 8,
     progress: Callable[[int, int, int], object] | None = None,
+    base_url: str | None = None,
+    column: str | None = None,
 ) -> "Sitemap":
-    """Read a sitemap's address, a site, a file or bytes, and with `follow` all child sitemaps.
+    """Read a sitemap's address, a site, a file, a folder or bytes, and with `follow` all child sitemaps.
 
     A file that fails is a gap in `Sitemap.report`; `NothingRead` is raised only if no sitemap was read.
     `progress` is called with the files done, the files known and the URLs so far.
+    `base_url` names the site that a folder stands for, and `column` the addresses of a table.
     """
     hosts = [allow_hosts] if isinstance(allow_hosts, str) else list(allow_hosts)
-    options = Options(timeout, concurrency, headers or {}, user_agent, hosts)
+    options = Options(timeout, concurrency, headers or {}, user_agent, hosts, base_url, column)
     opened = OpenSitemap(Session(interpret(source), options))
     opened.read(Cancel(), follow=follow, only=only, progress=progress)
     return Sitemap(opened, root_only=not follow)

@@ -67,6 +67,12 @@ load_options = _together(
     ),
     click.option("--user-agent", help="Send this User-Agent."),
     click.option("--only", metavar="TEXT", help="Load only children whose address contains this."),
+    click.option(
+        "--base-url",
+        metavar="URL",
+        help="The site that a folder stands for; for xml, where the files will be published.",
+    ),
+    click.option("--column", metavar="NAME", help="The column of a table that holds the addresses."),
     click.option("--no-follow", is_flag=True, help="Load no children: an index gives its own entries."),
 )
 source_options = _together(source_argument("source"), load_options)
@@ -135,7 +141,7 @@ def loaded(options: Options) -> Iterator["Sitemap"]:
     from ..base.results import NothingRead
 
     _check_targets(options)
-    names = ("only", "allow_hosts", "headers", "user_agent", "timeout", "concurrency")
+    names = ("only", "allow_hosts", "headers", "user_agent", "timeout", "concurrency", "base_url", "column")
     try:
         with progress_bar("Loading") as update:
             sitemap = load(

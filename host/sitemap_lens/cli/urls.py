@@ -40,7 +40,6 @@ def export_pages(sitemap: "Sitemap", options: Options, format: str, filters: "Fi
 @format_options
 @page_filter_options
 @click.option("--items", type=click.Choice(tuple(PAGE_ITEMS)), help="One row for each of these.")
-@click.option("--base-url", metavar="URL", help="For xml: the folder in which the files will be published.")
 @source_options
 def urls(**options: Any) -> int:
     """List the URLs of a sitemap, an index or a site."""

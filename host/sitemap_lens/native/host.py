@@ -104,20 +104,24 @@ class Host:
         else:
             source = from_address(choice.url, site=choice.site)
         return OpenSitemap(
-            Session(source, Options(), browser=self.relay if relay else None, browsing=browsing)
+            Session(
+                source,
+                Options(column=choice.column),
+                browser=self.relay if relay else None,
+                browsing=browsing,
+            )
         )
 
     @contextmanager
     def sides(
         self, choices: Iterable[SourceChoice | None], relay: bool, call: Call
     ) -> Iterator[list[OpenSitemap]]:
-        """Reads other sources, under the hosts that the user has allowed. None is the open sitemap."""
+        """Reads other sources, with the hosts and the login of the open one. None is the open sitemap."""
 
         def read(choice: SourceChoice) -> OpenSitemap:
             other = self.new_sitemap(choice, relay, browsing=False)
             stack.callback(other.close)
-            for allowed in self.session.fetcher.site.allowed:
-                other.session.fetcher.site.allow(allowed)
+            other.session.inherit(self.session)
             other.read(call.cancel, progress=call.count)
             return other
 

@@ -34,6 +34,7 @@ class SourceChoice(Model):
     site: bool | None = None
     name: Text | None = None
     slot: Literal[0, 1] = 0
+    column: Text | None = None  # of a table in which several hold addresses
 
 
 def _filter_fields() -> dict[str, Any]:
