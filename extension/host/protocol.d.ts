@@ -150,6 +150,7 @@ export type FileRow = {
   final_url: string | null;
   blocked_host: string | null;
   has_text: boolean;
+  can_retry: boolean;
 };
 
 export type FileWindow = {
@@ -246,6 +247,8 @@ export type Load = {
   files?: Array<number> | null;
   retry?: boolean;
   allow_host?: string | null;
+  refresh?: boolean;
+  use_session?: boolean;
 };
 
 export type LoadState = {
@@ -255,6 +258,7 @@ export type LoadState = {
   root: FileRow;
   source: string;
   snapshot: string | null;
+  snapshot_id: string | null;
   is_index: boolean;
   summary: string;
   urls: number;
@@ -266,6 +270,9 @@ export type LoadState = {
   repaired: number;
   remarks: number;
   via_browser: number;
+  uses_session: boolean;
+  can_use_session: boolean;
+  can_refresh: boolean;
   blocked_hosts: Array<string>;
 };
 
@@ -299,6 +306,8 @@ export type Open = {
   id: number;
   type: "open";
   relay?: boolean;
+  use_session?: boolean;
+  snapshot_id?: string | null;
 };
 
 export type Overview = {

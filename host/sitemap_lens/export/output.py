@@ -8,6 +8,7 @@ from pathlib import Path
 from ..base.errors import SitemapError, UsageError
 from ..base.files import chunks_of, write_together, write_whole
 from ..base.messages import Message
+from ..store.plain import PlainExport, is_plain
 from ..store.stream import lines_of
 from .formats import format_named
 from .job import Files, Job
@@ -39,7 +40,9 @@ class Output:
     def _chunks(self, may_zip: bool) -> Iterator[bytes]:
         job = self.job
         if not isinstance(self._writer, str):
-            lines = lines_of(job.view, self._writer, job.cancel, self._bom, job.items)
+            how = (job.view, self._writer, job.cancel, self._bom)
+            plain = not job.items and is_plain(job.view, self._writer)
+            lines = PlainExport(*how) if plain else lines_of(*how, job.items)
             for chunk in lines:
                 job.rows = lines.rows
                 yield chunk

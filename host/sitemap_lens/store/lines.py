@@ -12,6 +12,7 @@ class Lines:
     line: Callable[[Sequence[Column]], str]
     delimiter: str = ""
     newline: str = "\n"
+    needs_quotes: str = ""  # a pattern for the cells that do
     is_array: bool = False
     addresses_only: bool = False
 
@@ -22,15 +23,15 @@ class Lines:
         return (mark + self.delimiter.join(c.name for c in cells if c.text) + self.newline).encode()
 
 
-_FORMULA = "[=+@\\t\\r-]"
+FORMULA = "[=+@\\t\\r-]"
 
 
-def _delimited(delimiter: str, needs_quotes: str) -> Callable[[Sequence[Column]], str]:
+def _delimited(delimiter: str, newline: str, needs_quotes: str) -> Lines:
     def escaped(cell: Column) -> str:
         if cell.is_plain:
             return str(cell.text)
         # A spreadsheet would run a cell that starts like a formula.
-        text = f"(CASE WHEN regexp_matches({cell.text}, '^{_FORMULA}') THEN '''' ELSE '' END || {cell.text})"
+        text = f"(CASE WHEN regexp_matches({cell.text}, '^{FORMULA}') THEN '''' ELSE '' END || {cell.text})"
         quoted = f"""'"' || replace({text}, '"', '""') || '"'"""
         return f"CASE WHEN regexp_matches({text}, {bind(needs_quotes)}) THEN {quoted} ELSE {text} END"
 
@@ -44,7 +45,7 @@ def _delimited(delimiter: str, needs_quotes: str) -> Callable[[Sequence[Column]]
         careful = f"concat({between.join(map(escaped, shown))})"
         return f"CASE WHEN regexp_full_match({plain}, {pattern}) THEN {plain} ELSE {careful} END"
 
-    return line
+    return Lines(line, delimiter, newline, needs_quotes)
 
 
 def _address(cells: Sequence[Column]) -> str:
@@ -57,7 +58,7 @@ def _object(cells: Sequence[Column]) -> str:
 
 
 TEXT = Lines(_address, addresses_only=True)
-CSV = Lines(_delimited(",", '[,"\\r\\n]'), ",", "\r\n")
-TSV = Lines(_delimited("\t", '^"|[\\t\\r\\n]'), "\t")
+CSV = _delimited(",", "\r\n", '[,"\\r\\n]')
+TSV = _delimited("\t", "\n", '^"|[\\t\\r\\n]')
 JSON = Lines(_object, is_array=True)
 JSON_LINES = Lines(_object)
