@@ -76,6 +76,23 @@ export type Count = {
   total: number;
 };
 
+export type CoverageList = {
+  name: string;
+  summary: string;
+  notes: Array<string>;
+};
+
+export type CoverageLists = {
+  lists: Array<CoverageList>;
+};
+
+export type CoverageRequest = {
+  id: number;
+  type: "coverage";
+  keep: Array<string>;
+  add?: UploadedList | null;
+};
+
 export type Details = {
   loc: string;
   sitemap: string;
@@ -303,6 +320,7 @@ export type Open = {
   site?: boolean | null;
   name?: string | null;
   slot?: 0 | 1;
+  column?: string | null;
   id: number;
   type: "open";
   relay?: boolean;
@@ -452,6 +470,7 @@ export type SourceChoice = {
   site?: boolean | null;
   name?: string | null;
   slot?: 0 | 1;
+  column?: string | null;
 };
 
 export type SourcePlace = {
@@ -549,6 +568,12 @@ export type Upload = {
   slot?: 0 | 1;
 };
 
+export type UploadedList = {
+  name: string;
+  slot?: 0 | 1;
+  column?: string | null;
+};
+
 export type ViewRequest = {
   id: number;
   type: "view";
@@ -589,6 +614,7 @@ export type Calls = {
   check: { request: Check; result: Groups };
   compare: { request: Compare; result: Compared };
   convert: { request: Convert; result: Done };
+  coverage: { request: CoverageRequest; result: CoverageLists };
   details: { request: DetailsRequest; result: RowDetails };
   export: { request: ExportRequest; result: Exported };
   files: { request: Files; result: FileWindow };

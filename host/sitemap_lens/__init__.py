@@ -8,6 +8,7 @@
 The names in `__all__` are the public API. Every module is internal.
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from .base.errors import SitemapError, UsageError
@@ -15,6 +16,7 @@ from .base.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from .api import Audit, Diff, Sitemap, load, snapshots
+    from .api.coverage import Coverage, ListReport
     from .base.results import (
         Alternate,
         Bar,
@@ -40,11 +42,13 @@ __all__ = [
     "Alternate",
     "Audit",
     "Bar",
+    "Coverage",
     "Details",
     "Diff",
     "FileReport",
     "Finding",
     "Group",
+    "ListReport",
     "Match",
     "Matches",
     "NothingRead",
@@ -70,7 +74,5 @@ def __getattr__(name: str) -> object:
     # Imported at first use: start-up is most of a small job, and many commands need none of this.
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from . import api
-    from .base import results
-
-    return getattr(results if hasattr(results, name) else api, name)
+    modules = (import_module(home, __name__) for home in (".base.results", ".api", ".api.coverage"))
+    return next(getattr(module, name) for module in modules if hasattr(module, name))

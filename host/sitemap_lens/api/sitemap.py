@@ -32,7 +32,8 @@ from .diff import Diff
 from .tables import Filters, Target, export_view, objects_of
 
 if TYPE_CHECKING:
-    pass
+    from ..service.coverage import ListSource
+    from .coverage import Coverage
 
 
 def load(
@@ -141,6 +142,15 @@ class Sitemap:
         return Diff(
             new._opened, compare(new._opened, self._opened, new._opened, map_hosts or {}, strict, Cancel())
         )
+
+    def coverage(self, *lists: "ListSource", column: str | None = None) -> "Coverage":
+        """Set the sitemap against lists of addresses, such as a crawl: files, or their bytes.
+
+        `column` names the addresses in a list that has several such columns.
+        """
+        from .coverage import Coverage
+
+        return Coverage(self._opened, lists, column)
 
     def check(self, ignore: Collection[str] = ()) -> Audit:
         """Run the audit. Its only request is for robots.txt."""

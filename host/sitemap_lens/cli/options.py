@@ -50,22 +50,26 @@ def source_argument(name: str) -> Callable[[Any], Any]:
     return click.argument(name, shell_complete=FILE.shell_complete)
 
 
-load_options = _together(
-    click.option(
-        "-o", "--output", type=FILE, callback=_path_or_none, help="Write to this file, once it is whole."
-    ),
-    click.option("--report", type=FILE, help="Write the state of every file met, as JSON."),
+output_option = click.option(
+    "-o", "--output", type=FILE, callback=_path_or_none, help="Write to this file, once it is whole."
+)
+request_options = _together(
     click.option(
         "--allow-host", "allow_hosts", multiple=True, metavar="HOST[:PORT]", help="Also load from here."
     ),
     click.option(
         "--timeout", type=float, default=30, metavar="SECONDS", help="Wait so long for progress (30)."
     ),
-    click.option("--concurrency", type=int, default=8, metavar="N", help="Files to load at once (8)."),
     click.option(
         "--header", "headers", multiple=True, callback=_headers, help="'Name: value', for the start host."
     ),
     click.option("--user-agent", help="Send this User-Agent."),
+)
+load_options = _together(
+    output_option,
+    click.option("--report", type=FILE, help="Write the state of every file met, as JSON."),
+    request_options,
+    click.option("--concurrency", type=int, default=8, metavar="N", help="Files to load at once (8)."),
     click.option("--only", metavar="TEXT", help="Load only children whose address contains this."),
     click.option(
         "--base-url",
@@ -124,10 +128,10 @@ def format_in(options: Options, default: str) -> str:
     return str(options["format"] or (format_of(options["output"]) if options["output"] else default))
 
 
-def _check_targets(options: Options) -> None:
+def check_targets(options: Options) -> None:
     from ..base.files import check_writable
 
-    paths = [path for path in (options["output"], options["report"]) if path]
+    paths = [path for path in (options["output"], options.get("report")) if path]
     if len(paths) == 2 and paths[0].resolve() == paths[1].resolve() and not paths[0].is_char_device():
         raise UsageError("--report would overwrite the output. Give the two different names.")
     for path in paths:
@@ -140,7 +144,7 @@ def loaded(options: Options) -> Iterator["Sitemap"]:
     from ..api import load
     from ..base.results import NothingRead
 
-    _check_targets(options)
+    check_targets(options)
     names = ("only", "allow_hosts", "headers", "user_agent", "timeout", "concurrency", "base_url", "column")
     try:
         with progress_bar("Loading") as update:

@@ -6,9 +6,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from .exports import exports
 from .sitemaps import Shop
 
-_TYPES = {"xml": "application/xml", "gz": "application/gzip", "txt": "text/plain"}
+_TYPES = {
+    "xml": "application/xml",
+    "gz": "application/gzip",
+    "txt": "text/plain",
+    "csv": "text/csv",
+    "zip": "application/zip",
+}
 
 
 def _page(path: str) -> tuple[int, dict[str, str], bytes]:
@@ -49,6 +56,7 @@ def demo_site() -> Iterator[str]:
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         origin = f"http://127.0.0.1:{server.server_port}"
         files.update(Shop(origin).files())
+        files.update(exports(origin, files))
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         try:
             yield f"{origin}/sitemap_index.xml"

@@ -94,11 +94,14 @@ class Host:
     def session(self) -> Session:
         return self.sitemap.session
 
+    def uploaded(self, slot: int) -> "Path":
+        if not self.upload or not (path := self.upload.folder / f"upload{slot}").exists():
+            raise SitemapError("Nothing was uploaded.")
+        return path
+
     def new_sitemap(self, choice: SourceChoice, relay: bool, *, browsing: bool) -> OpenSitemap:
         if choice.url is None:
-            if not self.upload or not (path := self.upload.folder / f"upload{choice.slot}").exists():
-                raise SitemapError("Nothing was uploaded.")
-            source = Source(choice.name or "sitemap", content=path)
+            source = Source(choice.name or "sitemap", content=self.uploaded(choice.slot))
         elif choice.url.startswith(SAVED):
             source = from_saved(choice.url)
         else:

@@ -1,5 +1,8 @@
 """Each format of lines, as the SQL that makes one line of it. DuckDB writes millions of those a second."""
 
+import csv
+import io
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -20,7 +23,12 @@ class Lines:
         if not self.delimiter:
             return b""
         mark = "\ufeff" if bom and self.delimiter == "," else ""
-        return (mark + self.delimiter.join(c.name for c in cells if c.text) + self.newline).encode()
+        # A column may be named by a user's file.
+        names = [re.sub(f"^(?={_FORMULA})", "'", cell.name) for cell in cells if cell.text]
+        csv.writer(line := io.StringIO(), delimiter=self.delimiter, lineterminator=self.newline).writerow(
+            names
+        )
+        return (mark + line.getvalue()).encode()
 
 
 FORMULA = "[=+@\\t\\r-]"
