@@ -7,10 +7,12 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 _MINIMUM = (3, 11)
+_UNPACKED = ROOT / ".venv/unpacked"
 _FIND_BROWSER = """
 from sitemap_lens import SitemapError
 from sitemap_lens.install.browsers import find_browser
@@ -25,9 +27,9 @@ def say(message: str) -> None:
     print(f"==> {message}", flush=True)
 
 
-def succeeds(*command: str | Path) -> bool:
+def succeeds(*command: str | Path, folder: Path = ROOT) -> bool:
     try:
-        return subprocess.run([str(part) for part in command], cwd=ROOT).returncode == 0
+        return subprocess.run([str(part) for part in command], cwd=folder).returncode == 0
     except OSError:
         return False
 
@@ -105,6 +107,24 @@ def ensure_program(program: str, package: str) -> str:
     if not shutil.which(program):
         _apt_install(package)
     return shutil.which(program) or sys.exit(f"This needs {program}. Install {package}, then run this again.")
+
+
+def web_server(name: str) -> str | None:
+    """The path of `nginx` or `apache2`, which an ordinary user's PATH lacks."""
+    folders = (str(_UNPACKED / "usr/sbin"), "/usr/sbin", os.environ.get("PATH", ""))
+    return shutil.which(name, path=os.pathsep.join(folders))
+
+
+def ensure_web_servers() -> None:
+    """Installs the programs with no system service. Without apt, the tests that need them are skipped."""
+    if not web_server("apache2"):
+        _apt_install("apache2-bin")
+    if not web_server("nginx") and _apt_install("libpcre2-8-0"):
+        # Installing this package would start a service on port 80, so it is only unpacked.
+        say("Unpacking nginx")
+        with tempfile.TemporaryDirectory() as name:
+            if succeeds("apt-get", "-qq", "download", "nginx", folder=Path(name)):
+                succeeds("dpkg-deb", "--extract", *Path(name).glob("*.deb"), _UNPACKED)
 
 
 def ensure_node_modules(python: Path) -> list[str]:
