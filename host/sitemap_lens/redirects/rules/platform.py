@@ -41,7 +41,7 @@ class Platform:
                 reasons[rule.row] = Message("redirects.rules.hosts", platform=self.title, host=main_host)
         caught = self._caught_pages(by_source, rules)
         kept: dict[tuple[str, str, frozenset[str]], Rule] = {}
-        fitting = []
+        fitting: list[Rule] = []
         for rule in rules:
             if rule.row in reasons:
                 continue
