@@ -28,7 +28,7 @@ def _on_tree(file: File, job: Callable[[Path, Any], Result], argument: object, c
         raise SitemapError(Message("loading.tree-failed")) from error
 
 
-def xpath(file: File, expression: str, workspace: Workspace, cancel: Cancel) -> Matches:
+def xpath(file: File, expression: str, cancel: Cancel) -> Matches:
     return _on_tree(file, find, expression, cancel)
 
 

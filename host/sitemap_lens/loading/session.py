@@ -37,7 +37,7 @@ class Session:
     def __init__(
         self, source: Source, options: Options, *, browser: Transport | None = None, browsing: bool = False
     ) -> None:
-        """With `browsing`, rows enter the table as each file arrives; otherwise when a query needs them."""
+        """With `browsing`, children enter the table as they arrive; all else does when a query needs it."""
         self.source = source
         self.folder = None
         if source.folder:
@@ -50,8 +50,6 @@ class Session:
             self.database = Database()
         except OSError as error:
             raise no_room(error) from error
-        if browsing:
-            self.database.warm_up()
         self.reader = Reader(self.fetcher, self.database, browser, self.folder)
         self.root = File(0, source.url or source.label, state="loading")
         self.registry = Registry(self.root, self.fetcher.site)
@@ -113,15 +111,13 @@ class Session:
         with self._working(cancel):
             if self.source.content is None:
                 self._caught_up = self.reader.uses_session
-                self._record_start(*read_start(self.reader, self.source, cancel), cancel)
+                self._record_start(*read_start(self.reader, self.source, cancel))
                 self._catch_up(cancel, lambda: None)
             elif (result := self._open_local(self.source.content, cancel, restore)) is not self.root:
-                self._record_start(result, [], cancel)
+                self._record_start(result, [])
 
-    def _record_start(self, root: File, found: list[File], cancel: Cancel) -> None:
+    def _record_start(self, root: File, found: list[File]) -> None:
         """`found` are the root's last children."""
-        for result in (root, *found):
-            self._stored(result, cancel)
         with self.registry.lock:
             self._probed = bool(found)
             self.registry.record(self.root, root)
@@ -143,13 +139,6 @@ class Session:
         restore(self, kept, cancel)
         kept.unlink()
         return self.root
-
-    def _stored(self, result: File, cancel: Cancel) -> File:
-        if self._browsing:
-            ingest(
-                self.database, [part for part in (result.pages, result.listing) if part and part.rows], cancel
-            )
-        return result
 
     def load(
         self,
@@ -185,7 +174,7 @@ class Session:
                 self._catch_up(cancel, progress)
                 if self.source.is_site and not self._probed and names_only_dead(self.root):
                     self._record_start(
-                        *past_dead_sitemaps(self.reader, self.root, cancel, self.registry.knows), cancel
+                        *past_dead_sitemaps(self.reader, self.root, cancel, self.registry.knows)
                     )
                     self._probed = True
                     self._walk(choose(self.root), choose, cancel, progress)
@@ -231,7 +220,7 @@ class Session:
                 site.starts = starts
                 raise
             self.registry.forget(files)
-            self._record_start(root, found, cancel)
+            self._record_start(root, found)
         else:
             self.registry.forget(files)
         self._caught_up = with_session
@@ -250,7 +239,14 @@ class Session:
         again: bool = False,
     ) -> None:
         def read(file: File) -> File:
-            return self._stored(self.reader.remote(file, cancel), cancel)
+            result = self.reader.remote(file, cancel)
+            if self._browsing:
+                ingest(
+                    self.database,
+                    [part for part in (result.pages, result.listing) if part and part.rows],
+                    cancel,
+                )
+            return result
 
         # Twice as many threads as connections, so that no connection waits while its file is parsed.
         walk = Walk(self.registry, read, choose, 2 * self.fetcher.options.concurrency, cancel)

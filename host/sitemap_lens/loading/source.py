@@ -1,6 +1,5 @@
 """What the user named: a sitemap's address, a site, a file, a build folder, or bytes."""
 
-import base64
 import os
 import re
 from dataclasses import dataclass, field
@@ -16,12 +15,8 @@ from ..net.address import is_exact_host, parse_address
 SNAPSHOT_SUFFIX = ".sitemaplens"
 SNAPSHOT_HEADER = "snapshot.json"  # the first member of every snapshot
 SAVED = "snapshot:"  # before the name of a snapshot in the shared folder
-_FILE_NAME = re.compile(
-    r"\.(?:xml|gz|txt|csv|tsv|jsonl?|ndjson|parquet|sitemaplens|rss|atom|html?|php|xlsx?|bak)$", re.I
-)
-_HOST_FIRST = re.compile(
-    r"(?:localhost|\[[0-9a-f:]+\]|[\w-]+(?:\.[\w-]+)+|[\w-]+(?=:\d))(?::\d+)?(?=[/?]|$)", re.I
-)
+_FILE_NAME = r"(?i)\.(?:xml|gz|txt|csv|tsv|jsonl?|ndjson|parquet|sitemaplens|rss|atom|html?|php|xlsx?|bak)$"
+_HOST_FIRST = r"(?i)(?:localhost|\[[0-9a-f:]+\]|[\w-]+(?:\.[\w-]+)+|[\w-]+(?=:\d))(?::\d+)?(?=[/?]|$)"
 
 
 @dataclass(frozen=True)
@@ -65,6 +60,8 @@ def from_address(text: str, *, site: bool | None = None) -> Source:
         raise UsageError(Message("net.not-an-address", text=clipped(text, 100)))
     parts, headers = urlsplit(url), {}
     if parts.username is not None:
+        import base64
+
         login = f"{unquote(parts.username)}:{unquote(parts.password or '')}"
         headers["authorization"] = f"Basic {base64.b64encode(login.encode()).decode()}"
         url = text = address.url
@@ -104,11 +101,11 @@ def interpret(source: str | os.PathLike[str] | bytes | IO[bytes]) -> Source:
         return from_address(text)
     elif not text.strip():
         raise UsageError(Message("loading.no-source"))
-    host = _HOST_FIRST.match(text.strip()) if isinstance(source, str) else None
+    host = re.match(_HOST_FIRST, text.strip()) if isinstance(source, str) else None
     label = os.fsencode(text).decode(errors="replace")
     if os.path.exists(text) and not os.path.isdir(text):
         return Source(label, content=Path(text))
-    if host and not _FILE_NAME.search(host[0]):
+    if host and not re.search(_FILE_NAME, host[0]):
         return from_address(text)
     if os.path.isdir(text):
         return Source(label, is_site=True, folder=Path(text))

@@ -7,8 +7,6 @@ A `Message` is pickled as its code, so it is worded for the parent's way in.
 """
 
 import os
-import pickle
-import signal
 import sys
 import threading
 from collections.abc import Callable
@@ -68,6 +66,8 @@ class Worker:
 
     def call(self, cancel: Cancel, function: Callable[..., Result], *arguments: object) -> Result:
         """Gives what the function returns, or raises what it raises. Cancelling ends the process."""
+        import pickle
+
         jobs, results = self._process.stdin, self._process.stdout
         assert jobs and results
         try:
@@ -91,6 +91,9 @@ class Worker:
 
 
 def serve() -> NoReturn:
+    import pickle
+    import signal
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C ends
     # On Windows, loading a library hangs while another thread waits on standard input.
     pipe, results = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")

@@ -1,7 +1,6 @@
 """Cookies for one chain of redirects: some sites set one, and redirect until it comes back."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from types import SimpleNamespace
 from typing import Any
 
@@ -38,4 +37,4 @@ class Cookies:
 
         self._jar.add_cookie_header(asked := urllib.request.Request(request.address.url))
         cookie = "; ".join(filter(None, [request.headers.get("cookie"), asked.get_header("Cookie")]))
-        return replace(request, headers={**request.headers, "cookie": cookie}) if cookie else request
+        return request._replace(headers={**request.headers, "cookie": cookie}) if cookie else request

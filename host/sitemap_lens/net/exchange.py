@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..base.cancel import Cancel
 from .address import Address
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(NamedTuple):
     address: Address
     headers: Mapping[str, str]
     timeout: float  # seconds without progress
@@ -18,8 +17,7 @@ class Request:
     vet: Callable[[list[str]], None]  # raises if the host's IP addresses may not be contacted
 
 
-@dataclass(frozen=True)
-class Reply:
+class Reply(NamedTuple):
     status: int
     headers: Mapping[str, str]  # names in lower case
     body: Iterator[bytes]

@@ -27,7 +27,7 @@ def file_at(sitemap: OpenSitemap, url: str | None, cancel: Cancel) -> File:
 def xpath(sitemap: OpenSitemap, file: File, expression: str, cancel: Cancel) -> Matches:
     from ..inspect import tree
 
-    return tree.xpath(file, expression, sitemap.session.database.workspace, cancel)
+    return tree.xpath(file, expression, cancel)
 
 
 def convert(sitemap: OpenSitemap, file: File, cancel: Cancel) -> Iterator[bytes]:
