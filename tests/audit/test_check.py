@@ -48,3 +48,16 @@ def test_addresses_that_collide_under_duckdbs_hash_are_told_apart():
     one, other = [*alike.fetchall()[0][0], *locs][:2]
     with sitemap_lens.load(urlset(url(one, alternate("en", other)))) as sitemap:
         assert [finding.rule for finding in sitemap.check()] == ["hreflang-self"]
+
+
+def test_fail_on_sets_what_gives_exit_code_4():
+    data = urlset(A + "#top")
+    assert [run("check", "-", "--fail-on", least, input=data).code for least in ("warning", "note")] == [0, 4]
+
+
+def test_the_extension_picks_the_format(tmp_path):
+    starts = {"a.txt": b"note susp", "a.log": b"note susp", "a.TSV": b"rule\tsev", "a.xlsx": b"PK"}
+    for name, start in starts.items():
+        run("check", "-", "-o", tmp_path / name, input=urlset(A + "#top"))
+        assert (tmp_path / name).read_bytes().startswith(start)
+    assert run("check", "-", "-o", tmp_path / "a.xml", input=urlset(A)).code == 2

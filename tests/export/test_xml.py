@@ -16,6 +16,8 @@ ABOUT_CONTENT = {
     "stale-news",
     "future-lastmod",
     "empty-sitemap",
+    "implausible-lastmod",
+    "development-host",
 }
 
 
@@ -80,3 +82,29 @@ def test_size_and_news_split_a_sitemap_too(monkeypatch, tmp_path, limit, value):
     parts = [path.read_bytes() for path in tmp_path.glob("s-*.xml")]
     assert sum(part.count(b"<url>") for part in parts) == 10
     assert max(len(part) if limit == "MAX_BYTES" else part.count(b"<url>") for part in parts) <= value
+
+
+def test_addresses_come_out_absolute_and_encoded_and_the_rest_are_named(site):
+    folder = site / "docs/"
+    wanted = {
+        "about.html": folder + "about.html",
+        "../up": site / "up",
+        "www.a.example": "http://www.a.example",
+        A + "é?a[]=1#b#c": A + "%C3%A9?a%5B%5D=1#b%23c",
+        "https://bücher.example/%C3%A9%": "https://xn--bcher-kva.example/%C3%A9%25",
+        "http://[::1]:81/": "http://[::1]:81/",
+    }
+    lost = ["None", "mailto:a@a.example", "not an address"]
+    data = urlset(*(url(loc) for loc in [*wanted, *lost]))
+    done = run("urls", site.add("/docs/s.xml", data), "--format", "xml")
+    assert run("urls", "-", input=done.out.encode()).lines == list(wanted.values())
+    assert "address: 3. Namely: “None”, “mailto:a@a.example”, “not an address”." in done.err
+
+
+def test_values_are_written_by_the_audits_vocabulary():
+    more = video('<video:restriction relationship="Deny">gb, us</video:restriction>', live=1, platform="web")
+    more += news("2020-01-01").replace(">en<", ">en_US<") + image(A, "<image:alt>x</image:alt>")
+    done = run("urls", "-", "--format", "xml", input=urlset(url(A + "p", more)))
+    assert faults_of_form(done.out.encode()) == []
+    assert all(text in done.out for text in ('"deny">GB US<', "<video:live>yes<", "<news:language>en<"))
+    assert f"Namely: image:alt “x” of {A}p, video:platform “web” of {A}p." in done.err

@@ -1,5 +1,6 @@
 """Rules about the addresses themselves."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from ..base.messages import Message, joined
@@ -8,7 +9,9 @@ from ..net.address import parse_address
 from ..store import sql
 from ..store.findings import Selection, cell
 from ..store.sql import bind
-from .rule import Context, quoted, rule
+from .files import listed
+from .rule import Context, Found, quoted, rule
+from .vocabulary import MAX_ADDRESS
 
 _SCHEME = "regexp_matches(loc, '^[A-Za-z][A-Za-z0-9+-]*:(\\D|$)')"
 _FORBIDDEN = bind(r'[\s"<>\\^`{|}\p{Z}\p{Cc}\x{200B}\x{FEFF}“”]')
@@ -18,12 +21,18 @@ _AUTHORITY = bind(
 )
 _SESSION = r"(?i)[?&;]((?:utm_\w+|gclid|fbclid|msclkid|mc_[ce]id|phpsessid|jsessionid|sid|sess(?:ion)?_?id))="
 # What most addresses look like. One pass sets these aside, so that each rule reads only the rest.
-_PLAIN = r"https?://[a-z0-9-]+(\.[a-z0-9-]+)*(:\d{1,5})?(/([A-Za-z0-9/._~,+=-]|%[0-9A-Fa-f]{2})*)?"
+_PLAIN = r"https?://[a-z0-9-]+(\.[a-z0-9-]+)*(:\d{1,5})?(/([A-Za-z0-9._~,+=-]|%[0-9A-Fa-f]{2})+)*/?"
+_PLAIN_BUT_ODD = "/(undefined|null|None|NaN|%[57]B)|%25|%[Ee][Ff]%[Bb][Ff]"
+# What a template prints for a variable that is not set, or leaves of a route's pattern.
+_UNSET = r"/(undefined|null|None|NaN|\[[\w.]+\]|%5B[\w.]+%5D|:[a-zA-Z]\w*|%7B[^/]*%7D)(?:/|$)"
 _MAX_NAMED_FILES = 200
+# Google asks for sitemaps of news and of videos, and for feeds, beside the ordinary one.
+_PURPOSE = "CASE WHEN is_feed THEN 3 WHEN news IS NOT NULL THEN 2 WHEN videos IS NOT NULL THEN 1 ELSE 0 END"
 
 
 def _unusual(context: Context) -> str:
-    where = f"NOT regexp_full_match(loc, {bind(_PLAIN)}) OR strlen(loc) > 2048"
+    odd = f"strlen(loc) > {MAX_ADDRESS} OR regexp_matches(loc, {bind(_PLAIN_BUT_ODD)})"
+    where = f"NOT regexp_full_match(loc, {bind(_PLAIN)}) OR {odd}"
     return context.tables.shared(
         "unusual", f"SELECT rank, id, loc, is_page FROM {context.tables.entries} WHERE {where}"
     )
@@ -39,7 +48,7 @@ def invalid_url(context: Context) -> Iterator[Selection]:
     character = f"regexp_extract(loc, {_FORBIDDEN})"
     point = cell(f"format('U+{{:04X}}', unicode({character}))")
     cases = {
-        "length(loc) > 2048": Message("audit.long-address", count=cell("length(loc)", int)),
+        f"length(loc) > {MAX_ADDRESS}": Message("audit.long-address", count=cell("length(loc)", int)),
         f"{character} = ' '": Message("audit.space"),
         f"regexp_matches({character}, '[!-~“”]')": Message(
             "audit.character", character=joined(point, cell(f"'(' || {character} || ')'"))
@@ -96,7 +105,12 @@ def _with_origins(context: Context) -> str:
 
 
 @rule("warning", "P")
-def unexpected_host(context: Context) -> Iterator[Selection]:
+def unexpected_host(context: Context) -> Iterator[Found | Selection]:
+    for index, entry, child in listed(context):
+        own, address = parse_address(index.final_url or ""), parse_address(child.url)
+        if own and address and (own.scheme, address.scheme) == ("https", "http"):
+            message = Message("audit.other-origin", origin=address.origin, expected=own.origin)
+            yield Found(index, message, entry.line, loc=entry.loc)
     message = Message("audit.other-origin", origin=cell("origin"), expected=cell("expected"))
     yield Selection(_with_origins(context), {"NOT fine": message})
 
@@ -121,28 +135,36 @@ def _alike(context: Context) -> str:
     twice = (
         f"SELECT id FROM {hashes} WHERE hash IN (SELECT hash FROM {hashes} GROUP BY hash HAVING count(*) > 1)"
     )
-    return context.tables.shared(
-        "alike", f"SELECT rank, id, position, loc, sitemap, key FROM {keyed} WHERE id IN ({twice})"
-    )
+    cells = f"rank, id, position, loc, sitemap, key, {_PURPOSE} AS purpose"
+    return context.tables.shared("alike", f"SELECT {cells} FROM {keyed} WHERE id IN ({twice})")
 
 
 @rule("warning", "H")
-def duplicate_url(context: Context) -> Iterator[Selection]:
-    alike = _alike(context)
+def duplicate_url(context: Context) -> Iterator[Found | Selection]:
+    for index, parsed in context.sitemaps():
+        counts, seen = Counter(child.loc for child in parsed.children), set()
+        for number, child in enumerate(parsed.children):
+            if child.loc in seen:
+                message = Message("audit.listed-in", times=counts[child.loc], files=index.url)
+                yield Found(index, message, child.line, loc=child.loc, entry=number)
+            seen.add(child.loc)
+    # Within one file, a repeat is a repeat whatever it carries.
+    purpose = "max(purpose) OVER (PARTITION BY loc, rank) AS purpose"
+    alike = context.tables.shared("repeats", f"SELECT * REPLACE ({purpose}) FROM {_alike(context)}")
     files = f"""
-        SELECT loc, sum(times) AS times, min(first) AS first, count(*) AS files,
+        SELECT loc, purpose, sum(times) AS times, min(first) AS first, count(*) AS files,
             string_agg(sitemap, ', ' ORDER BY first) FILTER (number <= {_MAX_NAMED_FILES}) AS names
         FROM (
-            SELECT loc, sitemap, count(*) AS times, min(position) AS first,
-                row_number() OVER (PARTITION BY loc ORDER BY min(position)) AS number
-            FROM {alike} GROUP BY loc, sitemap
-        ) GROUP BY loc"""
+            SELECT loc, purpose, sitemap, count(*) AS times, min(position) AS first,
+                row_number() OVER (PARTITION BY loc, purpose ORDER BY min(position)) AS number
+            FROM {alike} GROUP BY loc, purpose, sitemap
+        ) GROUP BY loc, purpose"""
     times, names, more = cell("times", int), cell("names"), cell(f"files - {_MAX_NAMED_FILES}", int)
     cases = {
         f"files > {_MAX_NAMED_FILES}": Message("audit.listed-in-many", times=times, files=names, more=more),
         "true": Message("audit.listed-in", times=times, files=names),
     }
-    yield Selection(f"{alike} JOIN ({files}) USING (loc) WHERE position > first", cases)
+    yield Selection(f"{alike} JOIN ({files}) USING (loc, purpose) WHERE position > first", cases)
 
 
 @rule("note", "H")
@@ -156,9 +178,17 @@ def near_duplicate_url(context: Context) -> Iterator[Selection]:
 @rule("note", "H")
 def suspicious_url(context: Context) -> Iterator[Selection]:
     parameter = f"regexp_extract(loc, {bind(_SESSION)}, 1)"
+    path = "regexp_extract(loc, '^[^/?#]*//[^/?#]*([^?#]*)', 1)"
+    unset = f"regexp_extract({path}, {bind(_UNSET)}, 1)"
     cases = {
         "contains(loc, '&amp;')": Message("audit.escaped-twice"),
         f"{parameter} <> ''": Message("audit.tracking", name=quoted(parameter)),
         "contains(loc, '#')": Message("audit.fragment"),
+        f"regexp_matches({path}, '%25[0-9A-Fa-f]{{2}}')": Message("audit.encoded-twice"),
+        f"regexp_matches({path}, '(?i)https?(:/|//)')": Message("audit.origin-twice"),
+        f"contains({path}, '//')": Message("audit.double-slash"),
+        f"{unset} <> ''": Message("audit.unset", value=quoted(unset)),
+        "regexp_matches(loc, '^[^/]*//[^/?#]*@')": Message("audit.login"),
+        "regexp_matches(loc, '(?i)\ufffd|%EF%BF%BD')": Message("audit.damaged-letter"),
     }
     yield Selection(f"{_unusual(context)} WHERE is_page", cases)

@@ -6,7 +6,9 @@ from ..base.dates import W3C
 from ..base.messages import Message
 from ..base.terms import FREQUENCIES
 from ..store.findings import Selection, cell
+from ..store.sql import bind
 from .rule import Context, Found, quoted, rule
+from .values import PRIORITY
 
 UNIFORM_ROWS = 50  # in a smaller file, one date on every row may well be true
 
@@ -32,6 +34,15 @@ def future_lastmod(context: Context) -> Iterator[Selection]:
     yield Selection(rows, {f"instant > fetched_at + {slack}": message}, "'lastmod'")
 
 
+@rule("warning", "HS")
+def implausible_lastmod(context: Context) -> Iterator[Selection]:
+    # The web's first year. What programs write for “no date” is the year 0, 1, 1899, 1900 or 1970.
+    where = "day < DATE '1991-01-01' OR starts_with(lastmod, '0000-') OR starts_with(lastmod, '-0001-')"
+    yield Selection(
+        context.tables.entries, {where: Message("audit.early", value=quoted("lastmod"))}, "'lastmod'"
+    )
+
+
 @rule("note", "HG")
 def uniform_lastmod(context: Context) -> Iterator[Selection]:
     uniform = f"""(
@@ -53,6 +64,6 @@ def invalid_changefreq(context: Context) -> Iterator[Found | Selection]:
 @rule("error", "PG")
 def invalid_priority(context: Context) -> Iterator[Found | Selection]:
     yield from context.noted("empty-priority")
-    where = r"NOT regexp_full_match(priority, '\+?(0+\.?|0*\.\d+|0*1(\.0*)?)|-0+(\.0*)?')"
+    where = f"NOT regexp_full_match(priority, {bind(PRIORITY)})"
     message = Message("audit.not-priority", value=quoted("priority"))
     yield Selection(context.tables.pages, {where: message}, "'priority'")

@@ -2,32 +2,24 @@
 
 from collections.abc import Iterator
 
-from ..base.messages import Message, clipped, joined
-from ..base.terms import SITEMAP_NAMESPACE
+from ..base.messages import Message, joined
 from ..loading.files import File
-from ..net.address import parse_address
-from ..parse.parsed import Parsed
+from ..net.address import parse_address, resolve
 from ..parse.rows import Child
 from .rule import Context, Found, rule
-
-MAX_ENTRIES = 50_000
-MAX_BYTES = 52_428_800
-
-
-def sitemaps(context: Context) -> Iterator[tuple[File, Parsed]]:
-    return ((f, f.parsed) for f in context.files if f.parsed and f.kind != "robots")
+from .vocabulary import MAX_BYTES, MAX_ENTRIES
 
 
 def listed(context: Context) -> Iterator[tuple[File, Child, File]]:
     """Each index with each of its entries, and the file that the entry names."""
-    for index, parsed in sitemaps(context):
+    for index, parsed in context.sitemaps():
         for entry, child in zip(parsed.children, index.children, strict=False):
             yield index, entry, child
 
 
 @rule("error", "P")
 def too_many_urls(context: Context) -> Iterator[Found]:
-    for file, parsed in sitemaps(context):
+    for file, parsed in context.sitemaps():
         if file.entries > MAX_ENTRIES:
             yield Found(
                 file, Message("audit.entries", count=file.entries, limit=MAX_ENTRIES), parsed.root_line
@@ -36,17 +28,23 @@ def too_many_urls(context: Context) -> Iterator[Found]:
 
 @rule("error", "P")
 def file_too_large(context: Context) -> Iterator[Found]:
-    for file, parsed in sitemaps(context):
+    for file, parsed in context.sitemaps():
         if parsed.size > MAX_BYTES:
             yield Found(file, Message("audit.bytes", count=parsed.size, limit=MAX_BYTES), parsed.root_line)
 
 
 @rule("error", "P")
 def malformed_xml(context: Context) -> Iterator[Found]:
-    yield from context.noted("syntax", "prefix", "encoding", "line", "cut")
-    for file, parsed in sitemaps(context):
+    yield from context.noted("syntax", "prefix", "encoding", "line")
+    yield from (found for found in context.noted("cut") if found.file.cause != "download")
+    for file, parsed in context.sitemaps():
         if parsed.notes.unlisted:
             yield Found(file, Message("audit.unlisted", count=parsed.notes.unlisted))
+
+
+@rule("warning", "S")
+def broken_download(context: Context) -> Iterator[Found]:
+    return (found for found in context.noted("cut") if found.file.cause == "download")
 
 
 @rule("warning", "S")
@@ -56,28 +54,20 @@ def leading_whitespace(context: Context) -> Iterator[Found]:
 
 @rule("error", "P")
 def not_utf_8(context: Context) -> Iterator[Found]:
-    for file, parsed in sitemaps(context):
+    for file, parsed in context.sitemaps():
         if parsed.kind != "table" and parsed.encoding.upper().replace("-", "") not in (
             "UTF8",
             "ASCII",
             "USASCII",
         ):
-            line = next((note.line for note in parsed.notes.items if note.code == "encoding"), 1)
-            yield Found(file, Message("audit.encoding", encoding=parsed.encoding), line)
-
-
-@rule("error", "P")
-def wrong_namespace(context: Context) -> Iterator[Found]:
-    for file, parsed in sitemaps(context):
-        if parsed.kind in ("urlset", "index") and parsed.namespace != SITEMAP_NAMESPACE:
-            other = Message("audit.root-namespace", namespace=clipped(parsed.namespace, 100))
-            yield Found(file, other if parsed.namespace else Message("audit.no-namespace"), parsed.root_line)
-    yield from context.noted("prefix")
+            note = next((note for note in parsed.notes.items if note.code == "encoding"), None)
+            message = note.message if note else Message("audit.encoding", encoding=parsed.encoding)
+            yield Found(file, message, note.line if note else 1)
 
 
 @rule("warning", "P")
 def empty_sitemap(context: Context) -> Iterator[Found]:
-    for file, parsed in sitemaps(context):
+    for file, parsed in context.sitemaps():
         if not file.entries and not parsed.notes.cut:
             yield Found(file, Message("audit.no-entries"), parsed.root_line)
 
@@ -85,16 +75,24 @@ def empty_sitemap(context: Context) -> Iterator[Found]:
 @rule("error", "S")
 def unreadable_file(context: Context) -> Iterator[Found]:
     for index in context.files:
-        for entry, child in zip(index.parsed.children if index.parsed else (), index.children, strict=False):
-            if child.state == "failed":
+        for number, entry in enumerate(index.parsed.children if index.parsed else ()):
+            # A robots.txt that only the audit fetched has no files for its entries.
+            child = index.children[number] if index.children else None
+            if child and child.state == "failed":
                 message = joined(Message("audit.failed", url=child.url), child.reason)
-                yield Found(index, message, entry.line or None, loc=entry.loc)
+            elif (child and child.kind == "robots") or resolve(index.url, entry.loc).endswith("/robots.txt"):
+                message = Message("audit.is-robots")
+            elif child and child.kind == "table":
+                message = Message("audit.is-table", url=child.url)
+            else:
+                continue
+            yield Found(index, message, entry.line or None, loc=entry.loc, entry=number)
 
 
 @rule("warning", "H")
 def needs_browser(context: Context) -> Iterator[Found]:
-    for file, parsed in sitemaps(context):
-        if file.via_browser:
+    for file, parsed in context.sitemaps():
+        if file.needs_browser:
             yield Found(file, Message("audit.session-needed"), parsed.root_line)
 
 
@@ -112,15 +110,10 @@ def off_site_sitemap(context: Context) -> Iterator[Found]:
     named = context.robots.sitemaps if context.robots else frozenset()
     for index, entry, child in listed(context):
         address = parse_address(child.url)
-        if address and index.final_url and not context.owns(address) and address.url not in named:
+        if (
+            address
+            and index.final_url
+            and not context.session.fetcher.site.owns(address)
+            and address.url not in named
+        ):
             yield Found(index, Message("audit.other-site", host=address.authority), entry.line, loc=entry.loc)
-
-
-@rule("error", "P")
-def missing_loc(context: Context) -> Iterator[Found]:
-    return context.noted("no-loc", "stray")
-
-
-@rule("error", "P")
-def repeated_tag(context: Context) -> Iterator[Found]:
-    return context.noted("repeated")

@@ -22,6 +22,7 @@ class Located:
     finding: Finding
     file: File
     row: int | None
+    entry: int | None  # see `inspect.minified`
 
 
 class Findings:
@@ -50,7 +51,7 @@ class Findings:
         return dict(sorted(marks, key=lambda mark: -SEVERITIES.index(mark[1])))
 
     def _located(self, rule: str, found: Stored) -> Located:
-        return Located(self._finding(rule, found), self.files[found.rank], found.row)
+        return Located(self._finding(rule, found), self.files[found.rank], found.row, found.entry)
 
     def _finding(self, rule: str, found: Stored) -> Finding:
         group, file = self._groups[rule], self.files[found.rank]

@@ -1,35 +1,14 @@
 """Rules about alternates in other languages."""
 
-import re
 from collections.abc import Iterator
 
-from ..base.messages import Message, clipped, joined
+from ..base.messages import Message
 from ..store import sql
 from ..store.findings import Selection
-from .rule import Context, quoted, rule
+from .rule import Context, Found, quoted, rule
+from .values import hreflang_fault
 
-_CODE = re.compile(r"([a-z]{2})(?:-([a-z]{4}))?(?:-([a-z]{2}))?", re.I | re.A)
 _PLACE = "'link ' || number"
-
-
-def code_fault(code: str) -> Message | None:
-    import pycountry
-
-    if code.lower() == "x-default":
-        return None
-    parts = _CODE.fullmatch(code)
-    shown = clipped(code)
-    if not parts:
-        return joined(Message("audit.not-code", code=shown), Message("audit.hyphen") if "_" in code else None)
-    language, script, region = parts.groups()
-    if not pycountry.languages.get(alpha_2=language):
-        return Message("audit.not-language", code=shown, part=language)
-    if script and not pycountry.scripts.get(alpha_4=script):
-        return Message("audit.not-script", code=shown, part=script)
-    if region and not pycountry.countries.get(alpha_2=region):
-        hint = Message("audit.uk") if region.upper() == "UK" else None
-        return joined(Message("audit.not-region", code=shown, part=region), hint)
-    return None
 
 
 def _key(address: str) -> str:
@@ -40,16 +19,22 @@ def _key(address: str) -> str:
 
 def _links(context: Context) -> str:
     """Every alternate, with hashes in place of the addresses: there are several for each page."""
-    absolute = "regexp_matches(href, '(?i)^https?://[^/]')"
-    cells = f"id, number, code, {_key('loc')} AS page, {_key('href')} AS target, {absolute} AS is_absolute"
+    absolute = "regexp_matches(address, '(?i)^https?://[^/]')"
+    cells = f"id, number, code, {_key('loc')} AS page, {_key('address')} AS target, {absolute} AS is_absolute"
     return context.tables.shared("links", f"SELECT {cells} FROM {context.tables.links}")
 
 
 @rule("error", "G")
-def hreflang_code(context: Context) -> Iterator[Selection]:
+def hreflang_rel(context: Context) -> Iterator[Found]:
+    return context.misplaced("rel")
+
+
+@rule("error", "G")
+def hreflang_code(context: Context) -> Iterator[Found | Selection]:
+    yield from context.misplaced("no-hreflang")
     if not context.having("alternates"):
         return
-    judged = context.tables.judged(_links(context), "code", code_fault)
+    judged = context.tables.judged(_links(context), "code", hreflang_fault)
     faulty = f"SELECT * FROM {judged} WHERE fault IS NOT NULL OR NOT is_absolute"
     cases = {"fault IS NOT NULL": None, "true": Message("audit.relative-href", href=quoted("href"))}
     yield Selection(context.tables.with_href(faulty), cases, _PLACE)

@@ -2,14 +2,22 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
+from ..base.cancel import Cancel
 from ..base.messages import Message
 from ..base.terms import Severity
 from ..loading.files import File
+from ..loading.session import Session
 from ..net.address import Address
+from ..parse.file import parse
 from ..parse.notes import Code
+from ..parse.parsed import Parsed
+from ..parse.xml.locate import open_document
 from ..store.findings import Selection, Tables, cell, row_id
+from . import structure
 
 
 class Found(NamedTuple):
@@ -21,34 +29,71 @@ class Found(NamedTuple):
     row: int | None = None
     place: str | None = None
     loc: str | None = None
+    entry: int | None = None  # for one with no row: see `inspect.minified`
 
 
 @dataclass(frozen=True)
 class Robots:
     file: File
     address: Address
-    text: str
+    text: bytes | None  # None if it could not be read
     sitemaps: frozenset[str]
 
 
 @dataclass
 class Context:
+    session: Session
+    cancel: Cancel
     tables: Tables
     files: list[File]  # in order; a row's `rank` is its file's place here
-    owns: Callable[[Address], bool]
     robots: Robots | None
 
     def having(self, feature: str) -> bool:
         return any(file.parsed and feature in file.parsed.features for file in self.files)
 
+    def sitemaps(self) -> Iterator[tuple[File, Parsed]]:
+        return ((file, file.parsed) for file in self.files if file.parsed and file.kind != "robots")
+
+    def addresses(self) -> dict[str, str]:
+        """For each kind of address that pages hold, a relation of `rank, id, loc, place, address`."""
+        tables = self.tables
+        kinds = {
+            "image": ("images", tables.images),
+            "video": ("videos", tables.videos),
+            "link": ("alternates", tables.links),
+        }
+        pages = f"(SELECT *, 'loc' AS place, loc AS address FROM {tables.pages})"
+        return {"loc": pages} | {kind: rows for kind, (column, rows) in kinds.items() if self.having(column)}
+
     def noted(self, *codes: Code) -> Iterator[Found]:
         """What the parser noticed while it read."""
-        for file in self.files:
-            for note in file.parsed.notes.items if file.parsed else ():
+        for file, parsed in self.sitemaps():
+            for note in parsed.notes.items:
                 if note.code in codes:
-                    known = file.pages and note.row is not None and note.row < file.pages.rows
-                    row = row_id(file.pages, note.row or 0) if file.pages and known else None
-                    yield Found(file, note.message, note.line, row)
+                    yield Found(file, note.message, note.line, _row(file, note.row))
+
+    def misplaced(self, kind: structure.Kind) -> Iterator[Found]:
+        """What the vocabulary does not allow in the documents."""
+        return (found for its, found in self._misplaced if its == kind)
+
+    @cached_property
+    def _misplaced(self) -> list[tuple[structure.Kind, Found]]:
+        found = []
+        for file, parsed in self.sitemaps():
+            is_xml = file.body and parsed.kind in ("urlset", "index")
+            document = open_document(self.session.text(file)) if is_xml else None
+            if document and file.body and (faults := list(structure.faults(document, self.cancel))):
+                # A snapshot keeps the rows, but not where they stood.
+                firsts = [0, *accumulate(parsed.piece_rows or parse(file.body.read_bytes(), len).piece_rows)]
+                for kind, message, line, piece, row, entry in faults:
+                    number = None if row is None else firsts[piece] + row
+                    found.append((kind, Found(file, message, line, _row(file, number), entry=entry)))
+        return found
+
+
+def _row(file: File, number: int | None) -> int | None:
+    known = file.pages and number is not None and number < file.pages.rows
+    return row_id(file.pages, number or 0) if file.pages and known else None
 
 
 Finder = Callable[[Context], Iterable[Found | Selection]]

@@ -10,13 +10,13 @@ from ..loading.files import File
 from ..loading.session import Session
 from ..net.address import parse_address
 from ..store.findings import Facts, FindingsTable, Selection, Stored, Tables
-from . import addresses, fields, files, hreflang, media, robots
+from . import addresses, document, fields, files, hreflang, media, publishing, robots
 from .findings import Findings
-from .rule import Context, Robots, Rule
+from .rule import Context, Rule
 
 RULES = {
     rule.id: rule
-    for family in (files, addresses, fields, robots, media, hreflang)
+    for family in (files, document, addresses, fields, publishing, robots, media, hreflang)
     for rule in vars(family).values()
     if isinstance(rule, Rule)
 }
@@ -30,14 +30,13 @@ def chosen_rules(ignore: Collection[str]) -> list[Rule]:
 
 def audit(session: Session, cancel: Cancel, ignore: Collection[str] = ()) -> Findings:
     rules, database = chosen_rules(ignore), session.database
-    found = robots.read_robots(session, cancel)
-    site_robots, remark = (found, None) if isinstance(found, Robots) else (None, found)
+    site_robots, remark = robots.read_robots(session, cancel)
     listed = [file for file in session.files() if not file.same_as]
     if site_robots and site_robots.file not in listed:
         listed.append(site_robots.file)
     table = FindingsTable(database, lambda rank, places: session.lines(listed[rank], places), cancel)
     with closing(Tables(database, list(_facts(listed)), cancel)) as tables:
-        context = Context(tables, listed, session.fetcher.site.owns, site_robots)
+        context = Context(session, cancel, tables, listed, site_robots)
         for rule in rules:
             table.add(rule.id, _run(rule, context, table, cancel), cancel)
     return Findings(session, table, listed, rules, remark)
@@ -60,4 +59,6 @@ def _run(rule: Rule, context: Context, table: FindingsTable, cancel: Cancel) -> 
         if isinstance(found, Selection):
             table.select(rule.id, found, cancel)
         else:
-            yield Stored(ranks[found.file], found.row, found.place, found.line, found.loc, found.message)
+            yield Stored(
+                ranks[found.file], found.row, found.place, found.line, found.loc, found.entry, found.message
+            )

@@ -1,10 +1,12 @@
 """The audit as a command."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
+from ..base.terms import Severity
+from ..export.formats import FORMATS, format_named, format_of
 from .options import exit_code, loaded, source_options
 from .terminal import counted, one_line, output, warn, write_lines
 
@@ -12,11 +14,23 @@ if TYPE_CHECKING:
     from ..api import Audit, Sitemap
 
 
+_SEVERITIES = get_args(Severity)
+_FORMATS = ["text", *(name for name in FORMATS if name not in ("txt", "xml"))]
+
+
 @click.command()
-@click.option("--format", type=click.Choice(["text", "json", "csv"]), help="By default text, or as -o says.")
+@click.option(
+    "--format", type=click.Choice(_FORMATS, case_sensitive=False), help="By default text, or as -o says."
+)
 @click.option("--ignore", multiple=True, metavar="RULE", help="Leave out a rule, by its id.")
 @click.option(
     "--examples", type=click.IntRange(0), default=5, metavar="N", help="Findings per rule in text (5)."
+)
+@click.option(
+    "--fail-on",
+    type=click.Choice(_SEVERITIES),
+    default="error",
+    help="Exit with 4 for this or worse (error).",
 )
 @click.option("--no-bom", is_flag=True, help="Leave the byte-order mark out of CSV.")
 @source_options
@@ -26,18 +40,21 @@ def check(**options: Any) -> int:
 
     ignored = [rule.strip() for listed in options["ignore"] for rule in listed.split(",")]
     chosen_rules(ignored)
-    suffix = options["output"].suffix.lower()[1:] if options["output"] else ""
-    format = options["format"] or (suffix if suffix in ("json", "csv") else "text")
+    format = options["format"] or format_of(options["output"] or "", "txt")
+    as_text = format in ("text", "txt")
+    if not as_text:
+        format_named(format, "findings")
     with loaded(options) as sitemap:
         audit = sitemap.check(ignored)
-        if format == "text":
+        if as_text:
             write_lines(map(one_line, _as_text(sitemap, audit, options["examples"])), options["output"])
         else:
-            with output(options["output"]) as target:
+            with output(options["output"], format) as target:
                 audit.export(target, format, bom=not options["no_bom"])
         if audit.remark:
             warn(f"Note: {audit.remark}")
-    return 4 if audit.errors else exit_code(sitemap)
+    failing = _SEVERITIES[: _SEVERITIES.index(options["fail_on"]) + 1]
+    return 4 if any(group.severity in failing for group in audit.groups) else exit_code(sitemap)
 
 
 def _as_text(sitemap: "Sitemap", audit: "Audit", examples: int) -> Iterator[str]:
@@ -54,6 +71,6 @@ def _as_text(sitemap: "Sitemap", audit: "Audit", examples: int) -> Iterator[str]
         yield ""
     totals = (
         counted(sum(group.count for group in audit.groups if group.severity == severity), severity)
-        for severity in ("error", "warning", "note")
+        for severity in _SEVERITIES
     )
     yield f"{', '.join(totals)} in {counted(sitemap.report.urls, 'URL')}. {sitemap.report.summary}."

@@ -21,7 +21,7 @@ from .sql import bind, numbers, texts
 _MARK = "\x1f"
 _BATCH = 100_000
 _FINDING = {"rank": "BIGINT", "id": "BIGINT", "place": "TEXT", "line": "BIGINT", "loc": "TEXT"}
-_FINDING |= {"cells": "TEXT[]"}
+_FINDING |= {"entry": "BIGINT", "cells": "TEXT[]"}
 _ORDER = "rank, id NULLS FIRST, line, length(place), place"
 # Gives the line of each (row id, place) in the file of that rank.
 Locate = Callable[[int, Sequence[tuple[int, str]]], list[int]]
@@ -65,6 +65,7 @@ class Stored(NamedTuple):
     place: str | None
     line: int | None
     loc: str | None
+    entry: int | None  # which of its file's entries it is in, as `inspect.minified` counts them
     message: str
 
 
@@ -114,15 +115,20 @@ class Tables:
         position = f"(rank << {ROW_BITS}) + (id & {ROW_MASK}) AS position"
         self.entries = f"(SELECT *, {position} FROM db.rows JOIN {known} USING (part))"
         self.pages = f"(SELECT * FROM {self.entries} WHERE is_page)"
-        self.links = self._items("alternates", "item[1] AS code, item[2] AS href")
-        details = "list_filter(item, lambda part, n: n % 2 = 0)"
-        self.images = self._items("images", f"item[1] AS address, {details} AS tags")
+        # A row for each item of a page, with its `number` there, its `place` and its `address`.
+        self.links = self._items("alternates", "link", "item[1] AS code, item[2] AS address")
+        tags = "list_filter(item, lambda part, n: n % 2 = 0)"
+        self.images = self._items("images", "image", f"item[1] AS address, {tags} AS tags")
+        # The parser flattens <tvshow><show_title> to `tvshow_show_title`.
+        tags = "list_transform(json_keys(item), lambda key: regexp_replace(key, '^tvshow_.*', 'tvshow'))"
+        address = "coalesce(item ->> 'content_loc', item ->> 'player_loc')"
+        self.videos = self._items("videos", "video", f"{address} AS address, {tags} AS tags")
 
-    def _items(self, column: str, cells: str) -> str:
-        """A row for each image or alternate, with its `number` in the page."""
-        items = f"unnest({sql.items(column)}) AS item, unnest(range({sql.count(column)})) AS number"
+    def _items(self, column: str, tag: str, cells: str) -> str:
+        listed = "json_extract(videos, '$[*]')" if column == "videos" else sql.items(column)
+        items = f"unnest({listed}) AS item, unnest(range({sql.count(column)}::BIGINT)) AS number"
         rows = f"SELECT rank, id, loc, {items} FROM {self.pages} WHERE {column} IS NOT NULL"
-        return f"(SELECT * EXCLUDE (item), {cells} FROM ({rows}))"
+        return f"(SELECT * EXCLUDE (item), '{tag} ' || number AS place, {cells} FROM ({rows}))"
 
     def with_href(self, links: str) -> str:
         """Gives a selection of alternates, by `id` and `number`, their page and their `href`."""
@@ -223,7 +229,7 @@ class FindingsTable:
     def _read(self, rows: str, cancel: Cancel) -> Iterator[tuple[str, Stored]]:
         select = f"SELECT rule, wording, {', '.join(_FINDING)} FROM {rows}"
         last, message = None, ""
-        for rule, wording, rank, row, place, line, loc, cells in self._database.stream(select, cancel):
+        for rule, wording, rank, row, place, line, loc, entry, cells in self._database.stream(select, cancel):
             if last != (last := (wording, cells)):
                 is_whole = wording < 0
                 message = (
@@ -231,7 +237,7 @@ class FindingsTable:
                     if is_whole
                     else _filled(self._wordings[wording], iter(cells))
                 )
-            yield rule, Stored(rank, row, place, line, loc, message)
+            yield rule, Stored(rank, row, place, line, loc, entry if row is None else row & ROW_MASK, message)
 
     def _located(self, rules: Sequence[str], cancel: Cancel) -> str:
         """All findings with their lines, and the `number` of their rule."""

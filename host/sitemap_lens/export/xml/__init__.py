@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from urllib.parse import quote
 from xml.sax.saxutils import escape
 
-from ...audit.files import MAX_BYTES, MAX_ENTRIES
-from ...audit.media import MAX_NEWS
+from ...audit.vocabulary import MAX_BYTES, MAX_ENTRIES, MAX_NEWS
 from ...base.errors import UsageError
-from ...base.messages import Message, clipped, listed
+from ...base.messages import Message, clipped, joined, listed
 from ...base.terms import SITEMAP_NAMESPACE
 from ...net.address import parse_address
 from ...parse.vocabulary import USUAL_NAMESPACES
@@ -59,6 +58,18 @@ def _listed(counts: Counter[str]) -> str:
     return listed(Message("export.xml.count", name=name, count=count) for name, count in (+counts).items())
 
 
+def _remarks(writer: EntryWriter) -> Iterator[Message]:
+    rows, values, parts = (writer.lost[kind] for kind in ("rows", "values", "parts"))
+    if rows.count:
+        yield joined(Message("export.xml.left-out", count=rows.count), rows.named())
+    if +writer.mended:
+        yield Message("export.xml.mended", counts=_listed(writer.mended))
+    if values.count:
+        yield joined(Message("export.xml.dropped", counts=_listed(writer.dropped)), values.named())
+    if parts.count:
+        yield joined(Message("export.xml.trimmed", count=parts.count), parts.named())
+
+
 def write(job: Job) -> Files:
     if job.items:
         raise UsageError(Message("export.xml.no-items"))
@@ -73,13 +84,8 @@ def write(job: Job) -> Files:
         path = files[f"{job.name}-{len(files) + 1}.xml"] = job.new_path("xml")
         with path.open("wb") as file:
             file.writelines([start, *group, end])
-    if left_out := writer.dropped.pop("loc", 0):
-        job.left_out = left_out
-        job.remarks.append(Message("export.xml.left-out", count=left_out))
-    if +writer.mended:
-        job.remarks.append(Message("export.xml.mended", counts=_listed(writer.mended)))
-    if +writer.dropped:
-        job.remarks.append(Message("export.xml.dropped", counts=_listed(writer.dropped)))
+    job.left_out = writer.dropped.pop("loc", 0)
+    job.remarks += _remarks(writer)
     if len(files) == 1:
         return {f"{job.name}.xml": path}
     base, (start, end) = _base_url(job), _frame("sitemapindex", [])

@@ -1,0 +1,61 @@
+"""Rules about a site that is not built for where it is published."""
+
+from collections.abc import Iterator
+
+from ..base.messages import Message
+from ..net.address import Address, is_public, parse_address
+from ..store.findings import Selection, cell
+from ..store.sql import bind
+from .rule import Context, Found, rule
+
+_LOCAL_NAMES = ("localhost", "local", "internal")
+# Every origin that could be local. Python has the last word.
+_ORIGIN = rf"(?i)^(https?://(?:([^/?#:]*\.)?({'|'.join(_LOCAL_NAMES)})\.?|[\d.]+|\[[^\]]*\])(:\d*)?)([/?#]|$)"
+
+
+def _is_local(address: Address) -> bool:
+    try:
+        return not is_public(address.host)
+    except ValueError:
+        return address.host.rstrip(".").rpartition(".")[2] in _LOCAL_NAMES
+
+
+def _server(address: Address) -> tuple[str, int]:
+    return "localhost" if address.host in ("127.0.0.1", "::1") else address.host, address.port
+
+
+@rule("warning", "H")
+def development_host(context: Context) -> Iterator[Selection]:
+    """At most one finding for a row: its own address, or else its first item that is local."""
+    entries = f"(SELECT *, 'loc' AS place, loc AS address FROM {context.tables.entries})"
+    cells = f"rank, id, loc, place, regexp_extract(address, {bind(_ORIGIN)}, 1) AS origin"
+    selects = (
+        f"SELECT {cells} FROM {rows} WHERE regexp_matches(address, {bind(_ORIGIN)})"
+        for rows in (context.addresses() | {"loc": entries}).values()
+    )
+    suspects = context.tables.shared("suspects", " UNION ALL ".join(selects))
+
+    def local() -> Iterator[tuple[int, str]]:
+        for rank, origin in context.tables.stream(f"SELECT DISTINCT rank, origin FROM {suspects}"):
+            # A build folder is served from nowhere, whichever site it stands for.
+            own = None if context.session.folder else parse_address(context.files[rank].final_url or "")
+            address = parse_address(origin)
+            if address and _is_local(address) and not (own and _server(own) == _server(address)):
+                yield rank, origin
+
+    origins = context.tables.values("local", {"rank": "BIGINT", "origin": "TEXT"}, local())
+    rows = f"""(
+        SELECT DISTINCT ON (id) * FROM {suspects} JOIN {origins} USING (rank, origin)
+        ORDER BY id, length(place), place
+    )"""
+    yield Selection(rows, {"true": Message("audit.local-origin", origin=cell("origin"))}, "place")
+
+
+@rule("warning", "H")
+def missing_page(context: Context) -> Iterator[Found]:
+    folder = context.session.folder
+    if folder and folder.holds_pages:
+        message = Message("audit.no-file")
+        for rank, row, loc in context.tables.stream(f"SELECT rank, id, loc FROM {context.tables.pages}"):
+            if folder.has_page(loc) is False:
+                yield Found(context.files[rank], message, None, row, "loc", loc)

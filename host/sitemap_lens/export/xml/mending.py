@@ -1,0 +1,91 @@
+"""The valid form of a value that is not written in one, or None where its meaning is not sure."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from urllib.parse import quote
+
+from ...audit import values
+from ...audit.vocabulary import MAX_ADDRESS
+from ...base.dates import is_w3c, read_date
+from ...net.address import parse_address, resolve
+
+PLAIN_ADDRESS = re.compile(r"https?://[a-z0-9-]+(?:\.[a-z0-9-]+)*(?:/[\w/.~,+=&?:;-]*)?", re.A)
+_PARTS = re.compile(r"([^/?#]*//)(?:([^/?#]*)@)?([^/?#]*)([^#]*)(?:#(.*))?", re.S)
+_UNSAFE = re.compile(r"[^\w\-.~!$&'()*+,;=:@/?%]+|%(?![0-9A-Fa-f]{2})", re.A)
+_HOST_FIRST = re.compile(r"(?:[\w-]+\.)+[^\W\d]{2,}(?::\d+)?/|www\.")
+# Not a sentence, a formula or what a template prints for “no value”.
+_RELATIVE = re.compile(r"/|\.\.?/|(?!(?:None|null|undefined)$)(?:[\w%~?]\S*$|[\w%~]+/)")
+_TRUTH = {"1": "yes", "true": "yes", "yes": "yes", "0": "no", "false": "no", "no": "no"}
+
+
+def _encoded(text: str) -> str:
+    return _UNSAFE.sub(lambda found: quote(found[0], safe=""), text)
+
+
+def address(written: str, base: str | None) -> str | None:
+    """Absolute, and in the characters that RFC 3986 allows."""
+    if len(written) <= MAX_ADDRESS and PLAIN_ADDRESS.fullmatch(written):
+        return written
+    url = written
+    if base and _HOST_FIRST.match(written):
+        url = f"{base.partition(':')[0]}://{written}"
+    elif base and _RELATIVE.match(written):
+        url = resolve(base, written)
+    parsed, parts = parse_address(url), _PARTS.fullmatch(url)
+    if not parsed or not parts:
+        return None
+    scheme, login, host, target, fragment = parts.groups()
+    host = host if host.isascii() and host.isprintable() else parsed.authority
+    url = scheme + (f"{_encoded(login)}@" if login else "") + host + _encoded(target)
+    url += "" if fragment is None else f"#{_encoded(fragment)}"
+    return url if len(url) <= MAX_ADDRESS else None
+
+
+@lru_cache(maxsize=4096)
+def date(written: str) -> str | None:
+    if is_w3c(written):
+        return written
+    local, utc = read_date(written, in_utc=False), read_date(written)
+    if not local or not utc:
+        return None
+    minutes = round((local[1] - utc[1]).total_seconds() / 60)
+    # A time needs a zone, and none is made up.
+    if not minutes and not re.search(r"(?:z|gmt|utc?|[+-]00:?00)$", written, re.I):
+        return local[0].isoformat()
+    zone = f"{'-' if minutes < 0 else '+'}{abs(minutes) // 60:02}:{abs(minutes) % 60:02}"
+    timed = local[1].isoformat(timespec="seconds") + zone
+    return timed if is_w3c(timed) else local[0].isoformat()
+
+
+@lru_cache(maxsize=4096)
+def hreflang(code: str) -> str | None:
+    mended = re.sub("-uk$", "-GB", code.replace("_", "-"), flags=re.I)
+    return None if values.hreflang_fault(mended) else mended
+
+
+def _news_language(code: str) -> str:
+    code = code.lower().replace("_", "-")
+    return {"zh-hans": "zh-cn", "zh-hant": "zh-tw"}.get(
+        code, code if code[:3] == "zh-" else code.split("-")[0]
+    )
+
+
+_MENDS: dict[values.Type, Callable[[str], str | None]] = {
+    values.DATE: date,
+    values.NEWS_DATE: date,
+    values.NEWS_LANGUAGE: _news_language,
+    values.YES_NO: lambda text: _TRUTH.get(text.lower()),
+    values.COUNTRIES: lambda text: " ".join(re.findall(r"\w+", text.upper())),
+    values.PLATFORMS: lambda text: " ".join(re.findall(r"\w+", text.lower())),
+    values.RELATIONSHIP: str.lower,
+}
+
+
+def value(kind: values.Type | None, written: str, page: str) -> str | None:
+    if kind is values.ADDRESS:
+        return written if written.startswith("ftp://") and kind.accepts(written) else address(written, page)
+    if kind is None or kind.accepts(written):
+        return written
+    mended = _MENDS[kind](written) if kind in _MENDS else written[: kind.longest]
+    return mended if mended and kind.accepts(mended) else None
