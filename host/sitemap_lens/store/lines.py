@@ -24,7 +24,7 @@ class Lines:
             return b""
         mark = "\ufeff" if bom and self.delimiter == "," else ""
         # A column may be named by a user's file.
-        names = [re.sub(f"^(?={_FORMULA})", "'", cell.name) for cell in cells if cell.text]
+        names = [re.sub(f"^(?={FORMULA})", "'", cell.name) for cell in cells if cell.text]
         csv.writer(line := io.StringIO(), delimiter=self.delimiter, lineterminator=self.newline).writerow(
             names
         )
