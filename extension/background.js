@@ -1,23 +1,20 @@
 // The service worker: decides when the reader opens. Each listener's work is in opening/.
-import { approve } from "./opening/approval.js";
+import { approve, forget } from "./opening/approval.js";
 import { onFound } from "./opening/found.js";
-import { catchUp, noteSeen, onResponse } from "./opening/missed.js";
-import { forget, showOriginal } from "./opening/original.js";
+import { catchUp, onResponse } from "./opening/missed.js";
+import { dropPass, showOriginal } from "./opening/passes.js";
 import { applyAutoOpen } from "./opening/settings.js";
 import { onToolbarClick } from "./opening/toolbar.js";
 
 chrome.runtime.onMessage.addListener((message, sender, respond) => {
   const tab = sender.tab?.id;
   if (tab === undefined || sender.url === undefined) return false;
-  if (sender.origin === location.origin) {
-    if (message.type === "approve") approve(tab, message.target).then(respond);
-    else showOriginal(tab).then(respond);
-    return true;
-  }
-  noteSeen(tab);
-  if (message.type !== "found") return false;
-  // The address is the one that the browser vouches for, never one from the message.
-  onFound(message, tab, sender.url).then(respond, () => respond({}));
+  if (sender.origin !== location.origin) {
+    // The address is the one that the browser vouches for, never one from the message.
+    onFound(message, tab, sender.url).then(respond, () => respond({}));
+  } else if (message.type === "approve") approve(tab, message.target).then(respond);
+  else if (message.type === "original") showOriginal(tab).then(respond);
+  else return false;
   return true;
 });
 
@@ -28,5 +25,8 @@ chrome.webRequest.onResponseStarted.addListener(
 );
 chrome.action.onClicked.addListener(onToolbarClick);
 chrome.storage.local.onChanged.addListener(applyAutoOpen);
-chrome.tabs.onRemoved.addListener(forget);
-chrome.runtime.onInstalled.addListener(() => applyAutoOpen().then(catchUp));
+chrome.tabs.onRemoved.addListener((tab) => Promise.all([forget(tab), dropPass(tab)]));
+chrome.runtime.onInstalled.addListener(({ reason }) =>
+  applyAutoOpen().then(() => catchUp(reason === "install")),
+);
+chrome.runtime.onStartup.addListener(() => catchUp(false));

@@ -3,6 +3,7 @@
   const type = document.contentType;
   if (type === "text/html" && document.doctype) return;
 
+  const ENOUGH = 16_384;
   const ROOT_NAME = /^(?:[\w.-]+:)?(?:url[-_]?set|sitemap[-_]?index)$/i;
   /** @param {string} text */
   const firstElement = (text) =>
@@ -12,15 +13,21 @@
   const entry = /** @type {PerformanceNavigationTiming | undefined} */ (
     performance.getEntriesByType("navigation")[0]
   );
+  /** Tells opening/missed.js that there is nothing left for it to do. */
+  const settle = () => Object.assign(globalThis, { sitemapLensSettled: true });
+  // The mark of a form's answer (rules.json) and of "View original" (opening/passes.js).
+  if (entry?.serverTiming?.some(({ name }) => name === "sitemap-lens-off")) return void settle();
 
-  /** @param {boolean} sure whether the content is known to be a sitemap */
-  async function report(sure) {
-    const revisit = entry !== undefined && entry.type !== "navigate";
-    // Chrome's XML view can freeze the tab before an answer comes. A revisit may be "View original".
-    const stopped = rewritten || !revisit;
-    if (stopped) window.stop();
+  /**
+   * @param {boolean} sure whether the content is known to be a sitemap
+   * @param {string} [start]
+   */
+  async function report(sure, start = "") {
+    settle();
+    // Chrome's XML view can freeze the tab before an answer comes.
+    window.stop();
     /** @type {import("./opening/found.js").Found} */
-    const found = { type: "found", sure, revisit, stopped, download: type.endsWith("-download") };
+    const found = { sure, start, download: type.endsWith("-download") };
     /** @type {import("./opening/found.js").Verdict} */
     const verdict = await chrome.runtime.sendMessage(found);
     if (verdict.reader) location.replace(verdict.reader);
@@ -43,10 +50,7 @@
   }
 
   if (document instanceof XMLDocument) {
-    const root = document.documentElement?.localName ?? "html";
-    if (ROOT_NAME.test(root)) report(true);
-    // For a broken start Chrome makes up an HTML root; opening/missed.js then looks at the bytes.
-    else if (root !== "html") chrome.runtime.sendMessage({ type: "other" });
+    if (ROOT_NAME.test(document.documentElement?.localName ?? "")) report(true);
   } else if (type === "text/html") {
     watch(() => {
       const elements = [...(document.body?.children ?? [])];
@@ -57,11 +61,11 @@
   } else if (rewritten || type === "text/plain") {
     if (rewritten) document.documentElement.hidden = true;
     watch((ended) => {
-      const start = (document.querySelector("pre")?.firstChild?.nodeValue ?? "").slice(0, 4096);
-      if (start.length < 4096 && !ended) return false;
+      const start = (document.querySelector("pre")?.firstChild?.nodeValue ?? "").slice(0, ENOUGH);
+      if (start.length < ENOUGH && !ended) return false;
       const named = /sitemap[^/.]*(\.xml|\.txt)?(\?|$)/i.test(location.href);
       const sure = ROOT_NAME.test(firstElement(start)) || (named && /^\s*https?:\/\//.test(start));
-      if (sure || rewritten || (named && /<(urlset|sitemapindex)\s/.test(start))) report(sure);
+      if (sure || rewritten || (named && /<(urlset|sitemapindex)\s/.test(start))) report(sure, start);
       return true;
     });
   }

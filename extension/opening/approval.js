@@ -1,17 +1,13 @@
 // Any page can link to the reader, so it loads an address unasked only if that address is approved for its tab.
+import { forgetLogin, keepLogin, withoutCredentials } from "./login.js";
+import { dropPass } from "./passes.js";
+
+export { withoutCredentials };
 
 /** @typedef {{ url: string, site?: boolean, page?: string }} Target `page` is where the user came from. */
 
 /** Stands before a snapshot's name, where an address would be. */
 export const SAVED = "snapshot:";
-
-/** @param {string} url */
-export function withoutCredentials(url) {
-  const parsed = URL.parse(url);
-  if (!parsed || !(parsed.username || parsed.password)) return url;
-  parsed.username = parsed.password = "";
-  return parsed.href;
-}
 
 /** @param {string} [url] */
 export function readerAddress(url) {
@@ -36,8 +32,11 @@ export async function approve(tab, target) {
  * @returns {Promise<Target | null>}
  */
 export async function takeApproval(url) {
+  const tab = (await chrome.tabs.getCurrent())?.id ?? chrome.tabs.TAB_ID_NONE;
+  // Coming back to the reader ends "View original".
+  dropPass(tab);
   if (history.state?.url === url) return history.state;
-  const key = `approved:${(await chrome.tabs.getCurrent())?.id}`;
+  const key = `approved:${tab}`;
   const target = /** @type {Target | undefined} */ ((await chrome.storage.session.get(key))[key]);
   if (target?.url !== url) return null;
   history.replaceState(target, "");
@@ -50,5 +49,11 @@ export async function takeApproval(url) {
  * @param {Target} target
  */
 export async function goTo(target) {
+  await keepLogin(target.url);
   location.assign(await chrome.runtime.sendMessage({ type: "approve", target }));
+}
+
+/** @param {number} tab one that has closed */
+export async function forget(tab) {
+  await Promise.all([chrome.storage.session.remove(`approved:${tab}`), forgetLogin(tab)]);
 }

@@ -1,10 +1,10 @@
 // Answers a page that detect.js takes for a sitemap.
 import { approve } from "./approval.js";
-import { letThrough, wantsOriginal } from "./original.js";
+import { letThrough } from "./passes.js";
 import { autoOpens } from "./settings.js";
-import { isSitemap } from "./sniff.js";
+import { beginsAsSitemap, isSitemap } from "./sniff.js";
 
-/** @typedef {{ type: "found", sure: boolean, revisit: boolean, stopped: boolean, download: boolean }} Found */
+/** @typedef {{ sure: boolean, start: string, download: boolean }} Found `start` is the page's first text. */
 /** @typedef {{ reader?: string, reload?: boolean }} Verdict */
 
 /** @type {Map<string, number[]>} */
@@ -22,16 +22,24 @@ function reloadsTooOften(key) {
 
 /**
  * @param {Found} found
+ * @param {string} url
+ */
+function confirm({ sure, start }, url) {
+  // Shown as text, gzip has lost bytes.
+  return sure || (start.startsWith("\x1f") ? isSitemap(url) : beginsAsSitemap(start, url));
+}
+
+/**
+ * @param {Found} found
  * @param {number} tab
  * @param {string} url
  * @returns {Promise<Verdict>}
  */
 export async function onFound(found, tab, url) {
-  const [original, automatic] = await Promise.all([wantsOriginal(tab, url, found.revisit), autoOpens()]);
-  if (!original && automatic && (found.sure || (await isSitemap(url)))) {
+  if ((await autoOpens()) && (await confirm(found, url))) {
     return { reader: await approve(tab, { url, site: false }) };
   }
-  if (!found.stopped || reloadsTooOften(`${tab} ${url}`)) return {};
+  if (reloadsTooOften(`${tab} ${url}`)) return {};
   await letThrough(tab, found.download);
   return { reload: true };
 }

@@ -1,7 +1,7 @@
-// Looks at the first bytes of an address, where the page itself shows nothing useful.
-import { withoutCredentials } from "./approval.js";
+// Tells a sitemap by its first bytes.
+import { withoutCredentials } from "./login.js";
 
-const ENOUGH = 16_384;
+export const ENOUGH = 16_384;
 const ROOT = /<(?:[\w.-]+:)?(?:url[-_]?set|sitemap[-_]?index)[\s>/]/i;
 const SOMETHING_ELSE = /<(?:rss|feed|svg|xsl:\w+|!doctype html)[\s>]/i;
 
@@ -23,13 +23,24 @@ async function beginning(stream) {
   return bytes.slice(0, size);
 }
 
-/** @param {string} url */
-export async function isSitemap(url) {
-  const options = /** @type {const} */ ({ credentials: "include", redirect: "manual" });
-  const signal = AbortSignal.timeout(20_000);
-  const response = await fetch(withoutCredentials(url), { ...options, signal }).catch(() => null);
-  if (!response?.body) return false;
-  let bytes = await beginning(response.body);
+/**
+ * @param {string} start
+ * @param {string} url
+ */
+export function beginsAsSitemap(start, url) {
+  // Dropping NUL, or what a page shows for it, reads UTF-16 well enough to find a tag.
+  const text = start.replace(/[\0\uFFFD]/g, "").replace(/<!--.*?-->/gs, "");
+  const root = text.search(ROOT);
+  if (root >= 0) return !SOMETHING_ELSE.test(text.slice(0, root));
+  return /sitemap/i.test(url) && /^\W*https?:\/\//.test(text);
+}
+
+/**
+ * @param {Uint8Array<ArrayBuffer>} start
+ * @param {string} url
+ */
+export async function holdsSitemap(start, url) {
+  let bytes = start;
   for (let layer = 0; layer < 5 && bytes[0] === 0x1f && bytes[1] === 0x8b; layer++) {
     // In small pieces: an error discards what its own piece had yielded.
     const zipped = bytes;
@@ -43,9 +54,16 @@ export async function isSitemap(url) {
     });
     bytes = await beginning(pieces.pipeThrough(new DecompressionStream("gzip")));
   }
-  // Dropping NUL bytes reads UTF-16 well enough to find a tag.
-  const text = new TextDecoder().decode(bytes.filter(Boolean)).replace(/<!--.*?-->/gs, "");
-  const root = text.search(ROOT);
-  if (root >= 0) return !SOMETHING_ELSE.test(text.slice(0, root));
-  return /sitemap/i.test(url) && /^\W*https?:\/\//.test(text);
+  return beginsAsSitemap(new TextDecoder().decode(bytes), url);
+}
+
+/**
+ * Requests the address again.
+ * @param {string} url
+ */
+export async function isSitemap(url) {
+  const options = /** @type {const} */ ({ credentials: "include", redirect: "manual" });
+  const signal = AbortSignal.timeout(20_000);
+  const response = await fetch(withoutCredentials(url), { ...options, signal }).catch(() => null);
+  return response?.body ? holdsSitemap(await beginning(response.body), url) : false;
 }

@@ -12,6 +12,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from browser import chromium
+from styling import STYLESHEET, styled
 from support import DECLARATION, Site, in_turn, page, reply, urlset, wait_for
 
 INVOICE = f"{DECLARATION}<invoice><total>12</total></invoice>\r\n".encode()
@@ -37,6 +38,19 @@ DOWNLOADS = {
     # Nothing says what these two hold, and to look would spend the link.
     "/pages.xml.gz": reply(gzip.compress(SITEMAP), type="application/gzip"),
     "/download": attached("pages.xml", SITEMAP),
+}
+FEED = f"{DECLARATION}<rss><channel><title>News</title></channel></rss>".encode()
+PAGES = {
+    "/feed.xml": reply(FEED),
+    "/sitemap-feed.xml": reply(FEED, cache_control="no-store"),
+    "/atom": reply(b'<feed xmlns="http://www.w3.org/2005/Atom"/>', type="application/atom+xml"),
+    "/styled-feed.xml": reply(styled(FEED), cache_control="no-store"),
+    "/styled-invoice.xml": reply(styled(INVOICE)),
+    "/broken.xml": reply(b"<data>a & b</data>", cache_control="no-store"),
+    "/data.xml": reply(b"<data><url><loc>x</loc></url></data>"),
+    "/sitemap.svg": reply(b'<svg xmlns="http://www.w3.org/2000/svg"/>', type="image/svg+xml"),
+    "/notes.txt": reply(b"A <urlset> holds entries.", type="text/plain"),
+    "/sitemap.xml": page(),
 }
 WAYS = {
     "link": '<a id="go" href="{}">Go</a>',
@@ -82,6 +96,7 @@ class Visit:
         self.site, self.path = Site(tls), path
         self.origin = f"https://www.shop.test:{self.site.port}" if tls else self.site.origin
         self.site["/"] = page(FIELD + WAYS[way].format(path))
+        self.site["/style.xsl"] = STYLESHEET
         self.site[path] = in_turn(route, page(status=410))
         handler = self.site._server.RequestHandlerClass
         handler.do_POST = lambda request: (request.rfile.read(len("a=1")), request.do_GET())
@@ -137,3 +152,26 @@ def test_a_download_is_requested_once_and_saved_and_the_page_stays(browsers, way
     assert seen["requests"] == ["/", path]
     assert len(seen["saved"]) == 1
     assert [state["typed"] for _, state in seen["tabs"]] == ["typed"]
+
+
+@pytest.mark.parametrize(
+    ("way", "path"),
+    [("link", path) for path in PAGES] + [("new tab", "/styled-feed.xml"), ("post", "/styled-invoice.xml")],
+)
+def test_a_page_is_requested_once_and_shown(browsers, way, path):
+    seen = compared(browsers, way, path, PAGES[path])
+    assert (seen["requests"].count(path), seen["tabs"][-1][0]) == (1, path)
+
+
+@pytest.mark.parametrize("type", ["application/xml", "text/plain"])
+def test_a_sitemap_that_answers_a_form_stays_as_it_cannot_be_requested_again(browsers, type):
+    seen = compared(browsers, "post", "/sitemap.php", reply(SITEMAP, type=type))
+    assert "https://a.example/" in seen["tabs"][0][1]["text"]
+
+
+@pytest.mark.parametrize(
+    ("way", "path"), [("link", "/invoice.xml"), ("new tab", "/backup.xml.gz"), ("link", "/styled-feed.xml")]
+)
+def test_it_is_the_same_over_https(browsers, certificate, way, path):
+    seen = compared(browsers, way, path, (DOWNLOADS | PAGES)[path], certificate)
+    assert seen["requests"].count(path) == 1

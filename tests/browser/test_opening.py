@@ -1,3 +1,4 @@
+import base64
 import gzip
 from urllib.parse import quote
 
@@ -6,13 +7,13 @@ from playwright.sync_api import expect
 
 from browser import READER, chromium
 from reading import Reader
-from support import DECLARATION, index, page, redirect, reply, urlset
+from sitemap_lens.base.extension import extension_id
+from styling import STYLESHEET, styled
+from support import index, page, redirect, reply, urlset, wait_for
 
 A = "https://a.example/"
 SITEMAP = urlset(A + "1", A + "2")
-STYLED = SITEMAP.replace(b"?>\n", b'?><?xml-stylesheet type="text/xsl" href="/style.xsl"?>\n', 1)
-STYLE = b"""<xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform">
-<xsl:template match="/"><html><body><h1>Styled</h1></body></html></xsl:template></xsl:stylesheet>"""
+STYLED = styled(SITEMAP)
 SERVED = {
     "/sitemap.xml": reply(SITEMAP),
     "/sitemap.xml.gz": reply(gzip.compress(SITEMAP), type="application/gzip"),
@@ -22,6 +23,7 @@ SERVED = {
     "/?sitemap=1": reply(STYLED),
     "/styled-sitemap.xml": reply(STYLED),
     "/styled": reply(STYLED),
+    "/sitemap-pages.xml": reply(STYLED, cache_control="no-store"),
     "/plain": reply(SITEMAP, type="text/plain"),
     "/html": reply(SITEMAP, type="text/html"),
     "/html-sitemap.xml": reply(SITEMAP, type="text/html"),
@@ -36,28 +38,16 @@ SERVED = {
     "/utf-16.xml": reply(SITEMAP.decode().replace("UTF-8", "UTF-16").encode("utf-16")),
     "/old": redirect("/sitemap.xml"),
 }
-FEED = f"{DECLARATION}<rss><channel><title>Feed</title><item><link>{A}</link></item></channel></rss>".encode()
-LEFT_ALONE = {  # with the type that Chrome itself gives each
-    "/feed.xml": (reply(FEED), "application/rss+xml"),
-    "/sitemap-feed.xml": (reply(FEED), "application/rss+xml"),
-    "/sitemap.svg": (
-        reply(b'<svg xmlns="http://www.w3.org/2000/svg"/>', type="image/svg+xml"),
-        "image/svg+xml",
-    ),
-    "/data.xml": (reply(b"<data><url><loc>x</loc></url></data>"), "application/xml"),
-    "/notes.txt": (reply(b"A <urlset> holds entries.", type="text/plain"), "text/plain"),
-    "/sitemap.xml": (page(), "text/html"),
-}
 
 
 @pytest.mark.parametrize("path", SERVED)
 def test_a_sitemap_opens_whatever_it_is_called_or_served_as(reader, site, path):
-    site.routes.update(SERVED, **{"/style.xsl": reply(STYLE, type="text/xsl")})
+    site.routes.update(SERVED, **{"/style.xsl": STYLESHEET})
     reader.open(site.origin + path, "2 of 2 URLs")
 
 
 def test_styled_sitemaps_open_in_a_browser_without_xslt(playwright, tmp_path, site):
-    site.routes.update(SERVED, **{"/style.xsl": reply(STYLE, type="text/xsl")})
+    site.routes.update(SERVED, **{"/style.xsl": STYLESHEET})
     with chromium(playwright, tmp_path, arguments=["--disable-blink-features=XSLT"]) as context:
         for path in ("styled", "styled-sitemap.xml"):
             Reader(context.new_page()).open(site / path, "2 of 2 URLs")
@@ -70,19 +60,53 @@ def settles_on(reader, address, content_type):
     assert reader.page.url == address
 
 
-@pytest.mark.parametrize("path", LEFT_ALONE)
-def test_what_is_no_sitemap_is_left_alone(reader, site, path):
-    reader.go(site.add(path, LEFT_ALONE[path][0]))
-    settles_on(reader, site.origin + path, LEFT_ALONE[path][1])
+def test_xml_that_only_has_a_sitemaps_name_is_shown_as_it_is(reader, site):
+    reader.go(site.add("/sitemap.xml", reply(b"<Error>NoSuchKey</Error>", 404)))
+    settles_on(reader, site / "sitemap.xml", "application/xml")
+    assert len(site.paths) == 2
 
 
-def test_a_download_that_only_has_a_sitemaps_name_is_still_downloaded(reader, site):
+@pytest.mark.parametrize("target", ["_self", "_blank"])
+def test_a_download_that_only_has_a_sitemaps_name_is_still_downloaded(reader, context, site, target):
     site["/sitemap-tool.xml.gz"] = reply(gzip.compress(b"<tool/>"), type="application/gzip")
-    reader.go(site.add("/", page('<a href="/sitemap-tool.xml.gz">Tool</a>')))
-    with reader.page.expect_download() as started:
-        reader.page.get_by_role("link").click()
-    assert started.value.suggested_filename == "sitemap-tool.xml.gz"
-    expect(reader.page).to_have_url(site / "")
+    reader.go(site.add("/", page(f'<a href="/sitemap-tool.xml.gz" target="{target}">Tool</a>')))
+    names = []
+
+    def watch(tab):
+        tab.on("download", lambda download: names.append(download.suggested_filename))
+
+    watch(reader.page)
+    context.once("page", watch)
+    reader.page.get_by_role("link").click()
+    wait_for(
+        lambda: context.pages[0].evaluate("1") and names and [p.url for p in context.pages[1:]] == [site / ""]
+    )
+    assert names == ["sitemap-tool.xml.gz"]
+
+
+@pytest.mark.parametrize(
+    ("path", "shown"),
+    [
+        ("/styled-sitemap.xml", "text/html"),
+        ("/styled", "text/html"),
+        ("/sandboxed-sitemap.xml", "application/xml"),
+        ("/moved-sitemap.xml", "application/xml"),
+    ],
+)
+def test_the_original_stays_after_a_reload(reader, site, other, path, shown):
+    site.routes.update(SERVED, **{"/style.xsl": STYLESHEET})
+    address = site.add(path, SERVED.get(path, SITEMAP))
+    reader.open(address, "2 of 2")
+    if "moved" in path:
+        site[path] = redirect(address := other.add("/sitemap.xml", SITEMAP))
+    reader.press("View original")
+    settles_on(reader, address, shown)
+    site.requests.clear()
+    other.requests.clear()
+    reader.page.reload()
+    settles_on(reader, address, shown)
+    assert len([path for path in site.paths + other.paths if path != "/style.xsl"]) == 1
+    reader.open(site / "sitemap.xml.gz", "2 of 2")
 
 
 @pytest.mark.parametrize("path", ["/sitemap.xml", "/pages.xml", "/blank-line.xml"])
@@ -175,3 +199,50 @@ def test_the_start_page_takes_a_site_pasted_text_or_a_file(reader, site, tmp_pat
     reader.lists([A + "dropped"])
     reader.page.evaluate(drop, "<!doctype html><title>Log in</title>")
     expect(reader.page.get_by_role("alert")).to_contain_text("an HTML page titled “Log in”")
+
+
+@pytest.mark.parametrize(
+    ("typed", "password"),
+    [("http://ann:s3cret@", "s3cret"), ("ann:s3cret@", "s3cret"), ("http://ann:s3cret/#%40@", "s3cret/#@")],
+)
+def test_a_typed_login_is_used_and_kept_out_of_sight(reader, site, typed, password):
+    login = "Basic " + base64.b64encode(f"ann:{password}".encode()).decode()
+    site["/sitemap.xml"] = lambda request: (
+        reply(SITEMAP) if request.headers["authorization"] == login else page(status=403)
+    )(request)
+    reader.start()
+    reader.type("Sitemap URL or site", f"{typed}{site.host}/sitemap.xml")
+    reader.page.keyboard.press("Enter")
+    reader.shows("2 of 2")
+    reader.page.reload()
+    reader.shows("2 of 2")
+    lasting = """async () => JSON.stringify([
+        navigation.entries().map((entry) => entry.url), history.state, document.documentElement.outerHTML,
+        await chrome.storage.local.get(), localStorage, sessionStorage,
+    ])"""
+    assert "s3cret" not in reader.page.evaluate(lasting)
+    held = "async () => JSON.stringify(await chrome.storage.session.get())"
+    worker = reader.worker()
+    reader.page.close()
+    wait_for(lambda: "s3cret" not in worker.evaluate(held))
+
+
+def test_a_sitemap_opens_in_an_incognito_window_once_the_user_allows_it(playwright, tmp_path, site):
+    with chromium(playwright, tmp_path) as context:
+        settings = context.new_page()
+        settings.goto("chrome://extensions")
+        with context.expect_event("serviceworker") as restarted:
+            settings.evaluate(
+                """async (extensionId) => {
+                    const settings = chrome.developerPrivate;
+                    await settings.updateProfileConfiguration({ inDeveloperMode: true });
+                    await settings.updateExtensionConfiguration({ extensionId, incognitoAccess: true });
+                }""",
+                extension_id(),
+            )
+        with context.expect_page() as opened:
+            restarted.value.evaluate(
+                "(url) => chrome.windows.create({ incognito: true, url })", site.add("/sitemap.xml", SITEMAP)
+            )
+        Reader(opened.value).shows("2 of 2")
+        assert opened.value.evaluate("chrome.extension.inIncognitoContext")
