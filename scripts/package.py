@@ -1,14 +1,16 @@
-"""Build the zip for the Chrome Web Store: python3 scripts/package.py [FOLDER]
+"""Build the zip for the Chrome Web Store, or the bundle: python3 scripts/package.py [--bundle] [FOLDER]
 
-It goes into dist/ unless a folder is named. Only the standard library is needed.
+It goes into dist/ unless a folder is named. What the bundle's build needs is installed in build/.
 """
 
+import argparse
 import json
-import sys
 import zipfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+import bundle
+from environment import ROOT
+
 _RUNTIME = (".js", ".html", ".css", ".json", ".png")
 _IN_MANIFEST = ("appName", "appDescription", "actionTitle")
 
@@ -17,7 +19,7 @@ def members() -> tuple[str, dict[str, bytes]]:
     files = {
         path.relative_to(ROOT).as_posix(): path.read_bytes()
         for path in sorted((ROOT / "extension").rglob("*"))
-        if path.suffix in _RUNTIME and not path.name.startswith(".")
+        if path.suffix in _RUNTIME and not path.name.startswith(".") and path.parent.name != "setup"
     }
     # Chrome reads the manifest's words only from _locales, which the checkout does not have.
     for path in sorted(ROOT.glob("extension/locales/*/messages.json")):
@@ -32,9 +34,7 @@ def members() -> tuple[str, dict[str, bytes]]:
     return manifest["version"], {"manifest.json": json.dumps(manifest, indent=2).encode(), **files}
 
 
-def main() -> None:
-    folder = Path(sys.argv[1]) if sys.argv[1:] else ROOT / "dist"
-    folder.mkdir(parents=True, exist_ok=True)
+def store_zip(folder: Path) -> Path:
     version, files = members()
     with zipfile.ZipFile(path := folder / f"sitemap-lens-extension-{version}.zip", "w") as archive:
         for name, content in files.items():
@@ -42,7 +42,16 @@ def main() -> None:
             member = zipfile.ZipInfo(name)
             member.external_attr = 0o644 << 16
             archive.writestr(member, content, zipfile.ZIP_DEFLATED)
-    print(path)
+    return path
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", nargs="?", type=Path, default=ROOT / "dist")
+    parser.add_argument("--bundle", action="store_true", help="the program for this system, with its Python")
+    chosen = parser.parse_args()
+    chosen.folder.mkdir(parents=True, exist_ok=True)
+    print(bundle.build(chosen.folder, members()[0]) if chosen.bundle else store_zip(chosen.folder))
 
 
 if __name__ == "__main__":

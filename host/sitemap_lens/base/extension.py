@@ -20,14 +20,18 @@ def _original() -> Path:
     raise SitemapError("The extension's files are missing. Install Sitemap Lens again.")
 
 
-def extension_folder() -> Path:
-    """The folder for “Load unpacked”: the checkout, or an up-to-date copy of what an installed wheel holds.
+def copy_folder() -> Path:
+    return data_folder() / "extension"
 
-    The wheel's own folder will not do: it may be read-only, and it moves when Python is upgraded.
+
+def extension_folder() -> Path:
+    """The folder for “Load unpacked”: the checkout, or an up-to-date copy of what a wheel or bundle holds.
+
+    Their own folder will not do: it may be read-only, and it moves or goes in an upgrade.
     """
     if (original := _original()) != _IN_WHEEL:
         return original
-    copy = data_folder() / "extension"
+    copy = copy_folder()
     wanted = {copy / path.relative_to(original): path for path in original.rglob("*") if path.is_file()}
     for target, source in wanted.items():
         if not target.is_file() or target.read_bytes() != source.read_bytes():
@@ -41,13 +45,13 @@ def extension_folder() -> Path:
 
 def update_copy() -> None:
     """After an upgrade, the first host brings the copy that the browser has loaded up to date."""
-    if _IN_WHEEL.is_dir() and (data_folder() / "extension").is_dir():
+    if _IN_WHEEL.is_dir() and copy_folder().is_dir():
         extension_folder()
 
 
 def remove_copy() -> None:
     if _IN_WHEEL.is_dir():
-        shutil.rmtree(data_folder() / "extension", ignore_errors=True)
+        shutil.rmtree(copy_folder(), ignore_errors=True)
 
 
 def extension_id() -> str:

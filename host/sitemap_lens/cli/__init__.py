@@ -15,6 +15,8 @@ def _interrupt(number: int, frame: object) -> None:
 def main() -> NoReturn:
     # Imports make many objects and no garbage; collecting during them costs a tenth of a small job.
     gc.set_threshold(200_000, 20, 100)
+    # Without one, `print` would put warnings among the rows.
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), _interrupt)

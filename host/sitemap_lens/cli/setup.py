@@ -1,5 +1,6 @@
 """Commands that connect Sitemap Lens to a browser or a shell."""
 
+import sys
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -15,10 +16,15 @@ _ID = click.option("--extension-id", metavar="ID", help="The extension's id, if 
 
 
 def _register(user_data_dir: Path | None, extension_id: str | None) -> list[str]:
+    from ..install.bundle import is_bundle, keep_copy
     from ..install.doctor import fault_in
     from ..install.places import places
-    from ..install.register import register
+    from ..install.register import obstacle, register
 
+    if why := obstacle():
+        raise SitemapError(why)
+    if is_bundle():
+        keep_copy()
     chosen = places(user_data_dir)
     for place in chosen:
         register(place, extension_id)
@@ -36,6 +42,37 @@ def _warnings() -> list[str]:
     if len(warnings) == len(found):
         warnings.append(f"No browser that can start the host was found. {what_to_install()}.")
     return warnings
+
+
+def _report_registration(browsers: list[str]) -> None:
+    click.echo(f"Registered the host for {', '.join(browsers)}.")
+    click.echo("The host started and answered the handshake.")
+    click.echo("It read and queried a small sitemap.")
+    for warning in _warnings():
+        click.echo(f"Warning: {warning}")
+
+
+def set_up() -> int:
+    """What the bundle does on a double click."""
+    from ..base.extension import copy_folder, extension_folder
+    from ..install import guide
+    from ..install.bundle import lasting_program
+
+    click.echo(f"Setting up Sitemap Lens {VERSION}…")
+    upgrade = copy_folder().exists()
+    try:
+        browsers = _register(None, None)
+        page = guide.write(extension_folder(), upgrade=upgrade)
+    except (SitemapError, OSError) as error:
+        click.echo(f"Error: {error}", err=True)
+        # The window that a double click opened closes with the program.
+        click.pause(err=True)
+        return 1
+    click.echo(f"The program is in {lasting_program().parent}. You can delete the download.")
+    _report_registration(browsers)
+    click.echo(f"\nThis page shows the last steps, in your browser:\n  {page}")
+    guide.show(page)
+    return 0
 
 
 @click.command("open")
@@ -72,10 +109,7 @@ def install(user_data_dir: Path | None, extension_id: str | None) -> None:
     """Register the host for Chrome, Chromium, Edge and Brave."""
     from ..base.extension import extension_folder
 
-    click.echo(f"Registered the host for {', '.join(_register(user_data_dir, extension_id))}.")
-    click.echo("The host started and answered the handshake.")
-    for warning in _warnings():
-        click.echo(f"Warning: {warning}")
+    _report_registration(_register(user_data_dir, extension_id))
     click.echo("\nNow open chrome://extensions, turn on Developer mode, press “Load unpacked” and choose:")
     click.echo(f"  {extension_folder()}")
 
@@ -83,8 +117,9 @@ def install(user_data_dir: Path | None, extension_id: str | None) -> None:
 @click.command()
 @_PROFILE
 def uninstall(user_data_dir: Path | None) -> None:
-    """Remove the host's registration."""
+    """Remove the host's registration, and what the set-up copied. Snapshots stay."""
     from ..base.extension import remove_copy
+    from ..install import bundle
     from ..install.places import places
     from ..install.register import is_registered, unregister
 
@@ -93,6 +128,8 @@ def uninstall(user_data_dir: Path | None) -> None:
         unregister(place)
     if not user_data_dir:
         remove_copy()
+        if bundle.is_bundle():
+            bundle.remove_copy()
     click.echo(
         f"Removed the host from {', '.join(registered)}." if registered else "The host was not registered."
     )
@@ -103,19 +140,26 @@ def uninstall(user_data_dir: Path | None) -> None:
 @_PROFILE
 @_ID
 def doctor(user_data_dir: Path | None, extension_id: str | None) -> int:
-    """Say what is wrong with the set-up, and how to mend it."""
+    """Say what is wrong with the set-up, and how to mend it, in a report fit for a bug."""
     from ..base.extension import extension_folder, reserved_names
-    from ..install.doctor import fault_in
+    from ..install.bundle import is_bundle
+    from ..install.doctor import facts, fault_in
     from ..install.places import places
+    from ..install.register import obstacle
 
-    fix = "sitemap-lens install" + (f' --user-data-dir "{user_data_dir}"' if user_data_dir else "")
+    fix = f'"{sys.executable}" install' if is_bundle() else "sitemap-lens install"
+    fix += f' --user-data-dir "{user_data_dir}"' if user_data_dir else ""
     fix += f" --extension-id {extension_id}" if extension_id else ""
     click.echo(f"Sitemap Lens {VERSION}, with the extension in {extension_folder()}")
+    for name, fact in facts().items():
+        click.echo(f"{name}: {fact}")
+    if why := obstacle():
+        click.echo(f"Problem: {why}")
+        return 1
     faults = {place.browser: fault_in(place, extension_id) for place in places(user_data_dir)}
     for browser, fault in faults.items():
-        click.echo(
-            f"Problem, {browser}: {fault}" if fault else f"OK, {browser}: the host answers the handshake."
-        )
+        works = "the host answers the handshake. It reads and queries a sitemap."
+        click.echo(f"Problem, {browser}: {fault}" if fault else f"OK, {browser}: {works}")
     if any(faults.values()):
         click.echo(f"Fix: {fix}")
     for name in reserved_names():

@@ -1,56 +1,50 @@
-"""Checks a registration the way a browser would use it."""
+"""Checks a registration the way a browser would use it, and describes the computer for a bug report."""
 
-import json
 import os
-import struct
-import subprocess
-from functools import cache
-from pathlib import Path
+import platform
+import sys
+from contextlib import suppress
+from importlib import metadata
 
-from ..native import PROTOCOL
+from ..base.folders import data_folder
+from . import trial
+from .browsers import installed
+from .bundle import is_bundle
 from .places import Place
-from .register import is_registered, origin_of
+from .register import is_registered, origin_of, registration
+
+_LIBRARIES = ("duckdb", "lxml", "pydantic", "urllib3", "truststore")
+_VARIABLES = ("SITEMAP_LENS_", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "SSL_CERT_")
 
 
 def fault_in(place: Place, identifier: str | None = None) -> str | None:
     if not is_registered(place):
         return "The host is not registered."
-    try:
-        manifest = json.loads(place.manifest.read_bytes())
-        launcher, origins = Path(manifest["path"]), list(manifest["allowed_origins"])
-    except (OSError, ValueError, KeyError, TypeError):
+    if (registered := registration(place)) is None:
         return f"The registration {place.manifest} is missing or damaged."
+    launcher, origins = registered
     if (origin := origin_of(identifier)) not in origins:
         return f"The registration does not allow the extension {origin}."
     if not launcher.is_file():
         return f"The launcher {launcher} is missing."
     if not os.access(launcher, os.X_OK):
         return f"The launcher {launcher} is not executable."
-    return _handshake(launcher, origin, launcher.stat().st_mtime_ns)
+    return trial.fault_of(launcher, origin, launcher.stat().st_mtime_ns)
 
 
-@cache
-def _handshake(launcher: Path, origin: str, written: int) -> str | None:
-    """Browsers share one launcher, so each version of it is started once."""
-    hello = json.dumps({"id": 1, "type": "hello", "protocol": PROTOCOL}).encode()
-    try:
-        run = subprocess.run(
-            [str(launcher), origin],
-            input=struct.pack("@I", len(hello)) + hello,
-            capture_output=True,
-            timeout=60,
-        )
-    except (OSError, subprocess.TimeoutExpired) as error:
-        return f"The host does not start: {error}"
-    try:
-        protocol = json.loads(run.stdout[4:])["result"]["protocol"]
-    except (ValueError, KeyError, TypeError):
-        said = (run.stderr or run.stdout).decode(errors="replace").strip().rpartition("\n")[2]
-        return (
-            f"The host does not answer the handshake. Its Python may have moved. It said: {said or 'nothing'}"
-        )
-    return (
-        None
-        if protocol >= PROTOCOL
-        else f"The host is too old: it speaks protocol {protocol}, not {PROTOCOL}."
-    )
+def facts() -> dict[str, str]:
+    versions = []
+    for name in _LIBRARIES:
+        with suppress(metadata.PackageNotFoundError):
+            versions.append(f"{name} {metadata.version(name)}")
+    # Only the names: a proxy's address may hold a password.
+    variables = sorted(name for name in os.environ if name.upper().startswith(_VARIABLES))
+    return {
+        "System": platform.platform(),
+        "Program": sys.executable + (" (the bundle)" if is_bundle() else ""),
+        "Python": platform.python_version(),
+        "Libraries": ", ".join(versions),
+        "Data folder": str(data_folder()),
+        "Browsers": ", ".join(map(str, installed())) or "none found",
+        "Variables set": ", ".join(variables) or "none",
+    }

@@ -31,6 +31,9 @@ def run_browser(browser: Path, profile: Path, url: str, arguments: Sequence[str]
     ]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--no-sandbox")
+    if sys.platform == "win32":
+        # From an administrator's terminal, Chrome and Edge would otherwise end and start anew.
+        command += ["--do-not-de-elevate", "--edge-skip-compat-layer-relaunch"]
     with tempfile.TemporaryFile() as log, ExitStack() as stack:
         if _is_branded_chrome(browser):
             process = stack.enter_context(_through_pipe(command, url, log))
@@ -88,7 +91,7 @@ def _through_pipe(command: list[str], url: str, log: IO[bytes]) -> Iterator["sub
                 output.write(
                     json.dumps({"id": number, "method": method, "params": parameters}).encode() + b"\0"
                 )
-            except BrokenPipeError:
+            except OSError:  # a closed pipe, which Windows reports as EINVAL
                 return {}
             while message := b"".join(iter(lambda: replies.read(1).strip(b"\0"), b"")):
                 if (reply := json.loads(message)).get("id") == number:

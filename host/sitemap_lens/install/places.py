@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..base.folders import data_folder
 from ..native import NAME
+from .bundle import is_bundle, lasting_program
 
 # Linux, macOS, Windows. Brave reads Chrome's place on macOS and Windows, which the first row covers.
 _BROWSERS = {
@@ -21,17 +22,21 @@ _BROWSERS = {
 class Place:
     browser: str
     manifest: Path
-    launcher: Path
+    script: Path  # starts the host, unless the bundle does that itself
     registry_key: str | None = None  # under HKEY_CURRENT_USER; on Windows it points to the manifest
+
+    @property
+    def launcher(self) -> Path:
+        return lasting_program() if is_bundle() else self.script
 
 
 def places(user_data_dir: Path | None = None, platform: str = sys.platform) -> list[Place]:
     name = f"{NAME}.json"
     if platform == "win32":
         # Windows has only the registry, which all profiles share.
-        manifest, launcher = data_folder() / name, data_folder() / "sitemap-lens-host.bat"
+        manifest, script = data_folder() / name, data_folder() / "sitemap-lens-host.bat"
         return [
-            Place(browser, manifest, launcher, rf"Software\{folders[2]}\NativeMessagingHosts\{NAME}")
+            Place(browser, manifest, script, rf"Software\{folders[2]}\NativeMessagingHosts\{NAME}")
             for browser, folders in _BROWSERS.items()
         ]
     if user_data_dir:

@@ -23,9 +23,15 @@ class TooLarge(Exception):
 
 class Port:
     def __init__(self) -> None:
+        # Chrome on Windows has no standard error to pass on.
+        sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
+        # On Windows, loading a library can hang while another thread waits on descriptor 0.
+        sys.stdin = os.fdopen(os.dup(0))
+        with open(os.devnull) as nothing:
+            os.dup2(nothing.fileno(), 0)
         # Any stray output closes the port, so the port gets a copy and the original becomes standard error.
         self._output = os.fdopen(os.dup(1), "w")
-        os.dup2(2, 1)
+        os.dup2(sys.stderr.fileno(), 1)
         self._lock = threading.Lock()
 
     def receive(self) -> object:
