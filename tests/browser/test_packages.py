@@ -22,6 +22,7 @@ from sitemap_lens.install.browsers import find_browser
 from support import ROOT, run, urlset, wait_for
 
 A = "https://a.example/"
+posix = pytest.mark.skipif(sys.platform == "win32", reason="would change the registry, which all tests share")
 
 
 class Installed:
@@ -56,6 +57,7 @@ def home(tmp_path, monkeypatch):
         monkeypatch.delenv(name, raising=False)
 
 
+@posix
 def test_the_wheel_works_and_an_upgrade_keeps_the_registration_and_the_folder(
     playwright, installed, site, tmp_path
 ):
@@ -88,6 +90,7 @@ def test_the_wheel_works_and_an_upgrade_keeps_the_registration_and_the_folder(
     assert not folder.exists()
 
 
+@posix
 @pytest.mark.parametrize("name", ["chromium", "google-chrome"])
 def test_open_shows_the_demo_site(playwright, installed, tmp_path, name):
     """Under the second name the extension goes in over the DevTools pipe, as for branded Chrome."""
@@ -107,6 +110,7 @@ def test_open_shows_the_demo_site(playwright, installed, tmp_path, name):
             process.terminate()
 
 
+@posix
 def test_the_store_zip_holds_only_the_extension_and_loads(playwright, site, tmp_path):
     built = subprocess.run(
         [sys.executable, ROOT / "scripts/package.py", tmp_path], capture_output=True, text=True

@@ -1,13 +1,18 @@
 import json
+import platform
+import re
 import sys
+from importlib.metadata import version
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from click.testing import CliRunner
 
 from sitemap_lens import SitemapError
 from sitemap_lens.base.extension import extension_id, reserved_names
-from sitemap_lens.install import browsers, register
+from sitemap_lens.cli import setup
+from sitemap_lens.install import browsers, bundle, doctor, register, trial
 from sitemap_lens.install.places import places
 from support import ROOT, run
 
@@ -47,6 +52,76 @@ def test_a_profile_of_its_own_touches_nothing_else(home, tmp_path):
     (manifest,) = (tmp_path / "p").rglob("*.json")
     assert ("b" * 32 in manifest.read_text(), home.exists()) == (True, False)
     assert run("install", "--extension-id", "nonsense").code == 2
+
+
+def test_a_second_extension_id_keeps_the_first(tmp_path):
+    (place,) = places(tmp_path)
+    for letter in "bcb":
+        register.register(place, letter * 32)
+    allowed = [origin.split("/")[2] for origin in json.loads(place.manifest.read_bytes())["allowed_origins"]]
+    assert sorted(allowed) == sorted(["b" * 32, "c" * 32, extension_id()])
+
+
+def test_doctor_finds_a_host_that_greets_but_cannot_work(tmp_path):
+    (place,) = places(tmp_path)
+    register.register(place)
+    start = "import sys; sys.modules['duckdb'] = None; import sitemap_lens.native.__main__"
+    place.script.write_text(f'#!/bin/sh\nexec "{sys.executable}" -c "{start}"\n')
+    done = run("doctor", "--user-data-dir", tmp_path)
+    assert done.code == 1
+    assert re.search("cannot read and query a sitemap.*duckdb", done.out)
+
+
+def test_a_host_that_hangs_is_given_up(tmp_path, monkeypatch):
+    (place,) = places(tmp_path)
+    register.register(place)
+    place.script.write_text("#!/bin/sh\nexec sleep 60\n")
+    monkeypatch.setattr(trial, "_PATIENCE", 0.2)
+    assert "did not finish within 0.2 seconds" in doctor.fault_in(place)
+
+
+def test_the_host_works_with_no_standard_error(tmp_path):
+    (place,) = places(tmp_path)
+    register.register(place)
+    place.script.write_text(place.script.read_text().rstrip() + " 2>&-\n")
+    assert doctor.fault_in(place) is None
+
+
+def test_the_report_describes_the_computer_but_no_password(monkeypatch):
+    monkeypatch.setenv("HTTPS_PROXY", "http://ann:s3cret@127.0.0.1:9")
+    report = run("doctor").out
+    wanted = [platform.python_version(), platform.machine(), f"duckdb {version('duckdb')}", "HTTPS_PROXY"]
+    assert [fact for fact in wanted if fact not in report] == []
+    assert "s3cret" not in report
+
+
+@pytest.mark.parametrize("command", [setup.install, setup.doctor])
+def test_the_microsoft_stores_python_is_named_as_the_obstacle(monkeypatch, home, command):
+    store = r"C:\Program Files\WindowsApps\PythonSoftwareFoundation.Python.3.12_x64__qbz5n2kfra8p0"
+    monkeypatch.setattr(sys, "base_prefix", store)
+    done = CliRunner().invoke(command, standalone_mode=False)
+    assert (done.exit_code or done.return_value, home.exists()) == (1, False)
+    assert "Microsoft Store" in f"{done.output}{done.exception}"
+
+
+def test_a_copy_that_fails_leaves_the_earlier_program_whole(tmp_path, monkeypatch):
+    (download := tmp_path / "download/_internal").mkdir(parents=True)
+    (program := download.with_name("sitemap-lens")).write_text("first")
+    download.with_name("holiday.jpg").touch()
+    monkeypatch.setattr(sys, "executable", str(program))
+    bundle.keep_copy()
+    lasting = bundle.lasting_program()
+    assert sorted(path.name for path in lasting.parent.iterdir()) == ["_internal", "sitemap-lens"]
+
+    def in_use(*_):
+        raise PermissionError(13, "Access is denied")
+
+    monkeypatch.setattr(Path, "rename", in_use)
+    bundle.keep_copy()  # the same version needs no copy
+    program.write_text("the second")
+    with pytest.raises(SitemapError, match="Close the tabs"):
+        bundle.keep_copy()
+    assert (lasting.read_text(), list(lasting.parent.parent.iterdir())) == ("first", [lasting.parent])
 
 
 def test_macos_has_its_own_folders(home):

@@ -2,14 +2,9 @@
 
 import gc
 import os
-import signal
 import sys
 from contextlib import suppress
 from typing import NoReturn
-
-
-def _interrupt(number: int, frame: object) -> None:
-    raise SystemExit(128 + number)
 
 
 def main() -> NoReturn:
@@ -17,14 +12,14 @@ def main() -> NoReturn:
     gc.set_threshold(200_000, 20, 100)
     # Without one, `print` would put warnings among the rows.
     sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
-    for name in ("SIGTERM", "SIGHUP"):
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), _interrupt)
-    from ..base.messages import word_for
-    from .commands import run
+    try:
+        from ..base.messages import word_for
+        from .commands import run
 
-    word_for("cli")
-    code = run()
+        word_for("cli")
+        code = run()
+    except KeyboardInterrupt:  # during the imports, before `run` handles signals
+        code = 130
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError, ValueError):
             stream.flush()

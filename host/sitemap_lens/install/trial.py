@@ -1,6 +1,6 @@
 """Starts the host as a browser does, and has it read and query a small sitemap.
 
-A greeting alone proves little: lxml and DuckDB are loaded only when there is work for them.
+A greeting alone proves little: DuckDB is loaded only when there is a query.
 """
 
 import base64
