@@ -3,6 +3,7 @@ import { approve, forget } from "./opening/approval.js";
 import { onFound } from "./opening/found.js";
 import { catchUp, onResponse } from "./opening/missed.js";
 import { dropPass, showOriginal } from "./opening/passes.js";
+import { answerSetUp } from "./opening/set-up.js";
 import { applyAutoOpen } from "./opening/settings.js";
 import { onToolbarClick } from "./opening/toolbar.js";
 
@@ -29,4 +30,5 @@ chrome.tabs.onRemoved.addListener((tab) => Promise.all([forget(tab), dropPass(ta
 chrome.runtime.onInstalled.addListener(({ reason }) =>
   applyAutoOpen().then(() => catchUp(reason === "install")),
 );
+chrome.runtime.onInstalled.addListener(answerSetUp);
 chrome.runtime.onStartup.addListener(() => catchUp(false));

@@ -1,4 +1,4 @@
-"""Sites that only the browser can read, and trouble with the host."""
+"""Trouble with the host."""
 
 import json
 import os
@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from support import urlset
 
 A = "https://a.example/"
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="rewrites the launcher, a shell script")
 
 
 @pytest.fixture
@@ -60,6 +61,25 @@ def test_trouble_with_the_host_is_named_with_its_fix(reader, site, registration,
     restore()
     reader.press("Retry")
     reader.shows("1 of 1")
+
+
+@pytest.mark.parametrize(
+    ("system", "told", "untold"),
+    [
+        ("Windows NT 10.0; Win64; x64", ["sitemap-lens.exe", "Run anyway"], ["--user-data-dir", "macOS"]),
+        ("Macintosh; Intel Mac OS X 10_15_7", ["Open Anyway", "--user-data-dir"], [".exe", "Snap"]),
+        ("X11; Linux x86_64", ["./sitemap-lens", "--user-data-dir", "Snap"], [".exe", "macOS"]),
+    ],
+)
+def test_a_missing_host_brings_the_steps_for_the_users_system(
+    reader, site, registration, system, told, untold
+):
+    registration[0].unlink()
+    reader.page.add_init_script(f"Object.defineProperty(navigator, 'userAgent', {{ value: '({system})' }})")
+    reader.go(site.add("/sitemap.xml", urlset(A)))
+    reader.says("host is not installed")
+    text = reader.page.locator("main").inner_text()
+    assert [word for word in told + untold if word in text] == told
 
 
 def test_with_a_host_that_lacks_a_request_the_rest_still_works(reader, site, registration):
