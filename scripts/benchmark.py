@@ -1,7 +1,7 @@
-"""Measure Sitemap Lens beside other readers: python3 scripts/benchmark.py [PART…] [--runs N] [--seed N]
+"""Measure Sitemap Lens beside other readers: python3 scripts/benchmark.py [PART|WORKLOAD…] [--quick]
 
-The parts are the workloads A, A&, B, C, D and E, `inventory` and `browser`; by default all of them.
-It needs Linux or macOS, and `browser` needs Linux. The peers get an environment of their own.
+docs/performance.md describes the parts, the workloads and the options. It needs Linux or macOS, and the
+part `reader` needs Linux. The other sitemap libraries get an environment of their own.
 """
 
 import os
@@ -17,9 +17,9 @@ def main() -> None:
     ensure_browser(python)
     ensure_program("curl", "curl")
     ensure_program("xmllint", "libxml2-utils")
-    peers = environment(ROOT / ".venv-peers", *PEERS)
-    os.chdir(ROOT / "scripts")
-    os.execv(python, [str(python), "-m", "measuring", "--peers", str(peers), *sys.argv[1:]])
+    peers = [] if "--quick" in sys.argv else ["--peers", str(environment(ROOT / ".venv-peers", *PEERS))]
+    os.environ["PYTHONPATH"] = str(ROOT / "scripts")
+    os.execv(python, [str(python), "-m", "measuring", *peers, *sys.argv[1:]])
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ FIELDS = ("loc", "lastmod", "changefreq", "priority")
 
 
 def plain(url: str) -> Iterator[list[object]]:
-    """urllib and ElementTree. Like our CSV, it counts images and alternates where there are any."""
+    """urllib and ElementTree. Like our CSV, it counts images and alternates in an entry of over four tags."""
     import gzip
     from urllib.request import urlopen
     from xml.etree import ElementTree

@@ -1,17 +1,18 @@
 """The reader in real Chromium, with the real host."""
 
+import subprocess
 import time
 from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
 import duckdb
-from playwright.sync_api import BrowserContext, Error, Page, sync_playwright
+from playwright.sync_api import BrowserContext, Error, Page, Playwright, sync_playwright
 
 from browser import chromium
 
-from .commands import OURS, run
-from .workloads import WORKLOADS
+from .bench import Bench
+from .commands import OURS, command_of, run
 
 _CUT_OFF = 40
 _TYPED = "blog/kalo"
@@ -114,15 +115,33 @@ def _load_all(context: BrowserContext, url: str, name: str) -> Page:
     return page
 
 
-def _opening(context: BrowserContext, origin: str, profile: Path, runs: int) -> None:
-    times = []
+def _first_rows(url: str, runs: int, *contexts: BrowserContext) -> list[float]:
+    times: list[list[float]] = [[] for _ in contexts]
     for _ in range(runs):
-        page, seconds = _open(context, origin + WORKLOADS["A"].start)
-        times.append(seconds)
-        page.close()
-        time.sleep(0.5)
-    _say("A: from navigation to the first rows", f"{median(times):.2f} s")
-    pages = [_open(context, origin + WORKLOADS["A"].start)[0] for _ in range(10)]
+        for context, taken in zip(contexts, times, strict=True):
+            page, seconds = _open(context, url)
+            taken.append(seconds)
+            page.close()
+            time.sleep(0.5)
+    return list(map(median, times))
+
+
+def _opening(playwright: Playwright, context: BrowserContext, bench: Bench) -> None:
+    what, url = "A: from navigation to the first rows", bench.url("A")
+    if not bench.baseline:
+        _say(what, f"{_first_rows(url, bench.runs, context)[0]:.2f} s")
+        return
+    profile = bench.folder / "baseline-profile"
+    install = [command_of(bench.baseline), "install", "--user-data-dir", str(profile)]
+    subprocess.run(install, check=True, capture_output=True)
+    # Its environment lies in its checkout, which is the extension's folder.
+    with chromium(playwright, profile, extension=Path(bench.baseline).parents[2]) as baseline:
+        ours, theirs = _first_rows(url, bench.runs + 2, context, baseline)
+    _say(f"{what}; the baseline", f"{ours:.2f} s; {theirs:.2f} s ({theirs / ours:.2f})")
+
+
+def _memory(context: BrowserContext, url: str, profile: Path) -> None:
+    pages = [_open(context, url)[0] for _ in range(10)]
     time.sleep(3)
     hosts = _hosts(profile)
     _say("A: an idle host's resident memory", f"{median(host['VmRSS'] for host in hosts):.0f} MB")
@@ -132,8 +151,8 @@ def _opening(context: BrowserContext, origin: str, profile: Path, runs: int) -> 
         page.close()
 
 
-def _million(context: BrowserContext, origin: str, folder: Path) -> None:
-    url, texts = origin + WORKLOADS["C"].start, [_TYPED[:length] for length in range(2, len(_TYPED) + 1)]
+def _million(context: BrowserContext, url: str, folder: Path) -> None:
+    texts = [_TYPED[:length] for length in range(2, len(_TYPED) + 1)]
     matching = [f"FROM rows WHERE contains(lower(loc), '{text}')" for text in texts]
     bare = _bare(url, folder, [f"SELECT count(*) {rows}; SELECT * {rows} LIMIT 100" for rows in matching])
     page = _load_all(context, url, "C")
@@ -153,8 +172,7 @@ def _million(context: BrowserContext, origin: str, folder: Path) -> None:
     page.close()
 
 
-def _ten_million(context: BrowserContext, origin: str, folder: Path, profile: Path) -> None:
-    url = origin + WORKLOADS["E"].start
+def _ten_million(context: BrowserContext, url: str, folder: Path, profile: Path) -> None:
     bare = _bare(
         url, folder, [f"SELECT * FROM rows ORDER BY loc {way} LIMIT 100" for way in ("ASC", "DESC") * 2]
     )
@@ -190,11 +208,11 @@ def _ordinary_page(origin: str, *contexts: BrowserContext) -> str:
     return ", ".join(f"{median(own):.1f} ms" for own in times.values())
 
 
-def _chromes_own_view(context: BrowserContext, origin: str) -> str:
+def _chromes_own_view(context: BrowserContext, url: str) -> str:
     page = context.new_page()
     began = time.perf_counter()
     try:
-        page.goto(origin + WORKLOADS["A"].start, timeout=_CUT_OFF * 1000)
+        page.goto(url, timeout=_CUT_OFF * 1000)
         left = _CUT_OFF - (time.perf_counter() - began)
         page.wait_for_function(
             "() => document.querySelector('.pretty-print')?.offsetHeight", timeout=left * 1000 + 1
@@ -204,15 +222,18 @@ def _chromes_own_view(context: BrowserContext, origin: str) -> str:
     return f"{time.perf_counter() - began:.1f} s"
 
 
-def measure(origin: str, folder: Path, runs: int) -> None:
-    print("\nIn Chromium\n\n| What | Figure |\n|---|---|")
-    with (
-        sync_playwright() as playwright,
-        chromium(playwright, profile := folder / "profile") as context,
-        chromium(playwright, folder / "bare-profile", extension=False) as bare,
-    ):
-        _say("An ordinary page's load, with and without the extension", _ordinary_page(origin, context, bare))
-        _opening(context, origin, profile, runs)
-        _million(context, origin, folder)
-        _ten_million(context, origin, folder, profile)
-        _say("A: Chrome's own XML view", _chromes_own_view(bare, origin))
+def measure(bench: Bench) -> None:
+    folder = bench.folder
+    (folder / "page.html").write_text("<!doctype html><title>Page</title>" + "<p>Text" * 200)
+    print("\nIn Chromium:\n\n| What | Figure |\n|---|---|")
+    with sync_playwright() as playwright, chromium(playwright, profile := folder / "profile") as context:
+        _opening(playwright, context, bench)
+        _memory(context, bench.url("A"), profile)
+        _million(context, bench.url("C"), folder)
+        if bench.quick:
+            return
+        _ten_million(context, bench.url("E"), folder, profile)
+        with chromium(playwright, folder / "bare-profile", extension=False) as bare:
+            times = _ordinary_page(bench.origin, context, bare)
+            _say("An ordinary page's load, with and without the extension", times)
+            _say("A: Chrome's own XML view", _chromes_own_view(bare, bench.url("A")))
