@@ -145,8 +145,15 @@ def test_pages_are_found_as_a_static_server_finds_them(build):
 
 
 def test_a_folder_without_a_sitemap_says_so(build):
-    with pytest.raises(sitemap_lens.NothingRead, match="No sitemap was found in the folder"):
+    with pytest.raises(sitemap_lens.NothingRead, match="dist: No sitemap was found in the folder"):
         loaded(build({"index.html": "<!doctype html><p>Home"}))
+
+
+def test_a_sitemap_that_the_build_left_empty_is_named(build):
+    with pytest.raises(sitemap_lens.NothingRead, match=r"sitemap\.xml: It is empty"):
+        loaded(build({"sitemap.xml": ""}))
+    states = loaded(build({"sitemap-index.xml": urlset(A)}))[1]
+    assert states == {"sitemap.xml": "failed", "sitemap-index.xml": "read"}
 
 
 def test_a_local_index_points_to_its_folder(build):

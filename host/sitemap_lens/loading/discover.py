@@ -110,9 +110,13 @@ def _probe(reader: Reader, cancel: Cancel, known: Callable[[str], bool]) -> tupl
             tried.append(reader.remote(file, cancel))
     # A catch-all answers every address alike, and aliases are common: keep each content once.
     distinct = {_digest(file): file for file in reversed(tried) if _is_sitemap(file)}
-    found = [
-        file for file in tried if file in distinct.values() or file.cause in ("off-site", "limit", "gzip")
-    ]
+
+    def is_unread_sitemap(file: File) -> bool:
+        if reader.folder:  # which has no catch-all, so whatever bears such a name was meant as one
+            return not file.parsed and file.cause != "not-found" and not file.url.endswith("/")
+        return file.cause in ("off-site", "limit", "gzip")
+
+    found = [file for file in tried if file in distinct.values() or is_unread_sitemap(file)]
     return tried, found if distinct else found[:1]
 
 
@@ -126,7 +130,8 @@ def _why_none(reader: Reader, robots: File, tried: list[File]) -> Message:
     """The likeliest cause comes first: a site that turns the request away may well have a sitemap."""
     host = reader.fetcher.site.starts[-1].authority
     blocked = [file for file in (*tried[:1], robots, *tried[1:]) if file.cause not in _ABSENT]
-    obstacle = Message("loading.about", url=blocked[0].url, reason=blocked[0].reason) if blocked else None
+    odd = blocked or [file for file in tried[:1] if file.cause in ("empty", "not-sitemap")]
+    obstacle = Message("loading.about", url=odd[0].url, reason=odd[0].reason) if odd else None
     if robots in blocked or tried[0] in blocked:
         return joined(
             blocked[0].reason if len(blocked) > len(tried) else obstacle,

@@ -50,7 +50,7 @@ class BuildFolder(Site):
         if directory not in self._listings:
             entries = {}
             with suppress(OSError), os.scandir(directory) as found:
-                entries = {normalize("NFC", entry.name): entry for entry in found if self._is_inside(entry)}
+                entries = {_name(entry): entry for entry in found if self._is_inside(entry)}
             self._listings[directory] = entries
         return self._listings[directory]
 
@@ -122,6 +122,11 @@ class BuildFolder(Site):
             if (file := self._file(path)) and os.path.getsize(file) <= MAX_FILE_BYTES:
                 return text_of(Path(file).read_bytes())[:_SAMPLE_BYTES].decode(errors="replace")
         return ""
+
+
+def _name(entry: "os.DirEntry[str]") -> str:
+    """As an address spells it, whatever the locale, and although macOS may store accents apart."""
+    return normalize("NFC", os.fsencode(entry.name).decode(errors="surrogateescape"))
 
 
 def _given_site(base_url: str) -> Address:

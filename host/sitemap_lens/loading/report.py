@@ -51,5 +51,6 @@ def require_something(session: Session, *, root_only: bool = False) -> None:
     elif root_only or any(file.kind not in (None, "robots") for file in files):
         return
     if failed:
-        message = Message("loading.nothing-read", url=failed[0].url, reason=failed[0].reason)
+        name = session.source.label if session.folder and failed[0] is session.root else failed[0].url
+        message = Message("loading.nothing-read", url=name, reason=failed[0].reason)
         raise NothingRead(message, report(session, root_only=root_only))
