@@ -38,12 +38,12 @@ def _unusual(context: Context) -> str:
     )
 
 
-@rule("error", "P")
+@rule("error", "P", "page")
 def relative_url(context: Context) -> Iterator[Selection]:
     yield Selection(_unusual(context), {f"NOT {_SCHEME}": Message("audit.no-scheme")})
 
 
-@rule("error", "P")
+@rule("error", "P", "page")
 def invalid_url(context: Context) -> Iterator[Selection]:
     character = f"regexp_extract(loc, {_FORBIDDEN})"
     point = cell(f"format('U+{{:04X}}', unicode({character}))")
@@ -104,7 +104,7 @@ def _with_origins(context: Context) -> str:
     return f"{_elsewhere(context)} JOIN {origins} USING (rank, origin)"
 
 
-@rule("warning", "P")
+@rule("warning", "P", "page")
 def unexpected_host(context: Context) -> Iterator[Found | Selection]:
     for index, entry, child in listed(context):
         own, address = parse_address(index.final_url or ""), parse_address(child.url)
@@ -115,7 +115,7 @@ def unexpected_host(context: Context) -> Iterator[Found | Selection]:
     yield Selection(_with_origins(context), {"NOT fine": message})
 
 
-@rule("note", "PG")
+@rule("note", "PG", "page")
 def outside_folder(context: Context) -> Iterator[Selection]:
     path, folder = "substr(loc, length(origin) + 1)", "substr(folder, length(expected) + 1)"
     decoded = "coalesce(try(url_decode({0})), {0})".format
@@ -175,7 +175,7 @@ def near_duplicate_url(context: Context) -> Iterator[Selection]:
     yield Selection(f"{alike} JOIN {firsts} USING (key)", {"loc <> first": message})
 
 
-@rule("note", "H")
+@rule("note", "H", "page")
 def suspicious_url(context: Context) -> Iterator[Selection]:
     parameter = f"regexp_extract(loc, {bind(_SESSION)}, 1)"
     path = "regexp_extract(loc, '^[^/?#]*//[^/?#]*([^?#]*)', 1)"

@@ -7,7 +7,7 @@ from ..base.terms import SITEMAP_NAMESPACE
 from .rule import Context, Found, rule
 
 
-@rule("error", "PS")
+@rule("error", "PS", "file")
 def wrong_namespace(context: Context) -> Iterator[Found]:
     for file, parsed in context.sitemaps():
         if parsed.kind in ("urlset", "index") and parsed.namespace != SITEMAP_NAMESPACE:
@@ -22,7 +22,7 @@ def unknown_tag(context: Context) -> Iterator[Found]:
     return context.misplaced("unknown")
 
 
-@rule("error", "P")
+@rule("error", "P", "page")
 def missing_loc(context: Context) -> Iterator[Found]:
     yield from context.noted("stray")
     for file, parsed in context.sitemaps():

@@ -13,7 +13,7 @@ from .values import PRIORITY
 UNIFORM_ROWS = 50  # in a smaller file, one date on every row may well be true
 
 
-@rule("error", "PS")
+@rule("error", "PS", "date")
 def invalid_lastmod(context: Context) -> Iterator[Found | Selection]:
     yield from context.noted("empty-lastmod")
     # Feeds have date formats of their own.
@@ -24,7 +24,7 @@ def invalid_lastmod(context: Context) -> Iterator[Found | Selection]:
     yield Selection(context.tables.entries, {where: message}, "'lastmod'")
 
 
-@rule("warning", "H")
+@rule("warning", "H", "date")
 def future_lastmod(context: Context) -> Iterator[Selection]:
     # Without a zone, a date may be up to 14 hours ahead of UTC; with one, allow for a clock's drift.
     zoned = r"regexp_matches(lastmod, '\d:\d\d.*(Z|[+-]\d\d:?\d\d|GMT|UTC)$')"
@@ -34,7 +34,7 @@ def future_lastmod(context: Context) -> Iterator[Selection]:
     yield Selection(rows, {f"instant > fetched_at + {slack}": message}, "'lastmod'")
 
 
-@rule("warning", "HS")
+@rule("warning", "HS", "date")
 def implausible_lastmod(context: Context) -> Iterator[Selection]:
     # The web's first year. What programs write for “no date” is the year 0, 1, 1899, 1900 or 1970.
     where = "day < DATE '1991-01-01' OR starts_with(lastmod, '0000-') OR starts_with(lastmod, '-0001-')"
@@ -43,7 +43,7 @@ def implausible_lastmod(context: Context) -> Iterator[Selection]:
     )
 
 
-@rule("note", "HG")
+@rule("note", "HG", "date")
 def uniform_lastmod(context: Context) -> Iterator[Selection]:
     uniform = f"""(
         SELECT min(id) AS id, count(*) AS rows FROM {context.tables.pages} GROUP BY rank

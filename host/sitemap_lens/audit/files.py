@@ -17,7 +17,7 @@ def listed(context: Context) -> Iterator[tuple[File, Child, File]]:
             yield index, entry, child
 
 
-@rule("error", "P")
+@rule("error", "P", "file")
 def too_many_urls(context: Context) -> Iterator[Found]:
     for file, parsed in context.sitemaps():
         if file.entries > MAX_ENTRIES:
@@ -26,14 +26,14 @@ def too_many_urls(context: Context) -> Iterator[Found]:
             )
 
 
-@rule("error", "P")
+@rule("error", "P", "file")
 def file_too_large(context: Context) -> Iterator[Found]:
     for file, parsed in context.sitemaps():
         if parsed.size > MAX_BYTES:
             yield Found(file, Message("audit.bytes", count=parsed.size, limit=MAX_BYTES), parsed.root_line)
 
 
-@rule("error", "P")
+@rule("error", "P", "file")
 def malformed_xml(context: Context) -> Iterator[Found]:
     yield from context.noted("syntax", "prefix", "encoding", "line")
     yield from (found for found in context.noted("cut") if found.file.cause != "download")
@@ -42,17 +42,17 @@ def malformed_xml(context: Context) -> Iterator[Found]:
             yield Found(file, Message("audit.unlisted", count=parsed.notes.unlisted))
 
 
-@rule("warning", "S")
+@rule("warning", "S", "file")
 def broken_download(context: Context) -> Iterator[Found]:
     return (found for found in context.noted("cut") if found.file.cause == "download")
 
 
-@rule("warning", "S")
+@rule("warning", "S", "file")
 def leading_whitespace(context: Context) -> Iterator[Found]:
     return context.noted("space")
 
 
-@rule("error", "P")
+@rule("error", "P", "file")
 def not_utf_8(context: Context) -> Iterator[Found]:
     for file, parsed in context.sitemaps():
         if parsed.kind != "table" and parsed.encoding.upper().replace("-", "") not in (
@@ -65,14 +65,14 @@ def not_utf_8(context: Context) -> Iterator[Found]:
             yield Found(file, message, note.line if note else 1)
 
 
-@rule("warning", "P")
+@rule("warning", "P", "file")
 def empty_sitemap(context: Context) -> Iterator[Found]:
     for file, parsed in context.sitemaps():
         if not file.entries and not parsed.notes.cut:
             yield Found(file, Message("audit.no-entries"), parsed.root_line)
 
 
-@rule("error", "S")
+@rule("error", "S", "file")
 def unreadable_file(context: Context) -> Iterator[Found]:
     for index in context.files:
         for number, entry in enumerate(index.parsed.children if index.parsed else ()):
@@ -89,14 +89,14 @@ def unreadable_file(context: Context) -> Iterator[Found]:
             yield Found(index, message, entry.line or None, loc=entry.loc, entry=number)
 
 
-@rule("warning", "H")
+@rule("warning", "H", "file")
 def needs_browser(context: Context) -> Iterator[Found]:
     for file, parsed in context.sitemaps():
         if file.needs_browser:
             yield Found(file, Message("audit.session-needed"), parsed.root_line)
 
 
-@rule("warning", "S")
+@rule("warning", "S", "file")
 def nested_index(context: Context) -> Iterator[Found]:
     for index, entry, child in listed(context):
         if child.kind == "index":
@@ -105,7 +105,7 @@ def nested_index(context: Context) -> Iterator[Found]:
             yield Found(index, message, entry.line, loc=entry.loc)
 
 
-@rule("warning", "P")
+@rule("warning", "P", "file")
 def off_site_sitemap(context: Context) -> Iterator[Found]:
     named = context.robots.sitemaps if context.robots else frozenset()
     for index, entry, child in listed(context):

@@ -1,7 +1,7 @@
 """The result of an audit. Lines are looked up only for the findings that are read."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import get_args
 
 from ..base.cancel import Cancel
@@ -9,7 +9,10 @@ from ..base.results import Finding, Group
 from ..base.terms import Severity
 from ..loading.files import File
 from ..loading.session import Session
+from ..store.columns import FINDING_COLUMNS
 from ..store.findings import FindingsTable, Stored
+from ..store.parts import Part
+from ..store.tables import Basis, ResultTable
 from .rule import Rule
 
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
@@ -30,7 +33,7 @@ class Findings:
         self, session: Session, table: FindingsTable, files: list[File], rules: list[Rule], remark: str | None
     ) -> None:
         self.table, self.files, self.remark = table.name, files, remark
-        self._stored = table
+        self._stored, self._database = table, session.database
         by_id = {rule.id: rule for rule in rules}
         counts = table.counts((file.pages for file in files if file.pages), Cancel())
         fired = ((by_id[id], count, rows) for id, count, rows in counts)
@@ -61,7 +64,33 @@ class Findings:
         """Worst rule first."""
         return (self._finding(*found) for found in self._stored.all(list(self._groups), cancel))
 
-    def listing(self, cancel: Cancel) -> str:
-        """A relation of `position, rule, severity, sitemap, line, loc, message`, in English."""
+    def as_table(self, basis: Basis, cancel: Cancel) -> "FindingsResult":
+        """In English, worst rule first."""
         rules = [(group.rule, group.severity, group.fix) for group in self.groups]
-        return self._stored.listing(rules, [file.url for file in self.files], cancel)
+        table = FindingsResult(
+            "findings",
+            self._database,
+            self._stored.listing(rules, [file.url for file in self.files]),
+            FINDING_COLUMNS,
+            replace(basis, caveats=[self.remark] if self.remark else []),
+            cancel,
+            fields=frozenset({"loc", "rule", "sitemap"}),
+            address=FINDING_COLUMNS[0],
+            count=sum(group.count for group in self.groups),
+        )
+        table.findings = self
+        return table
+
+    def locate_all(self, cancel: Cancel) -> None:
+        self._stored.locate_all(cancel)
+
+    def listing(self, cancel: Cancel) -> str:
+        self.locate_all(cancel)
+        return f"(SELECT * EXCLUDE (id) FROM {self.as_table(Basis({}), cancel).relation})"
+
+
+class FindingsResult(ResultTable):
+    findings: Findings
+
+    def prepare(self, parts: Sequence[Part], cancel: Cancel) -> None:
+        self.findings.locate_all(cancel)

@@ -24,12 +24,12 @@ def _links(context: Context) -> str:
     return context.tables.shared("links", f"SELECT {cells} FROM {context.tables.links}")
 
 
-@rule("error", "G")
+@rule("error", "G", "language")
 def hreflang_rel(context: Context) -> Iterator[Found]:
     return context.misplaced("rel")
 
 
-@rule("error", "G")
+@rule("error", "G", "language")
 def hreflang_code(context: Context) -> Iterator[Found | Selection]:
     yield from context.misplaced("no-hreflang")
     if not context.having("alternates"):
@@ -40,14 +40,14 @@ def hreflang_code(context: Context) -> Iterator[Found | Selection]:
     yield Selection(context.tables.with_href(faulty), cases, _PLACE)
 
 
-@rule("warning", "G")
+@rule("warning", "G", "language")
 def hreflang_self(context: Context) -> Iterator[Selection]:
     if context.having("alternates"):
         lacking = f"SELECT id FROM {_links(context)} GROUP BY id HAVING NOT bool_or(target = page)"
         yield Selection(context.tables.pages, {f"id IN ({lacking})": Message("audit.not-among-alternates")})
 
 
-@rule("warning", "H")
+@rule("warning", "H", "language")
 def hreflang_conflict(context: Context) -> Iterator[Selection]:
     if context.having("alternates"):
         twice = f"""
@@ -57,7 +57,7 @@ def hreflang_conflict(context: Context) -> Iterator[Selection]:
         yield Selection(context.tables.with_href(twice), {"true": message}, _PLACE)
 
 
-@rule("warning", "G")
+@rule("warning", "G", "language")
 def hreflang_return(context: Context) -> Iterator[Selection]:
     if not context.having("alternates"):
         return

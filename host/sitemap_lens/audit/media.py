@@ -25,7 +25,7 @@ def _decoded(context: Context, column: str) -> Iterator[tuple[File, int, str, An
             yield context.files[rank], row, loc, json.loads(text)
 
 
-@rule("error", "G")
+@rule("error", "G", "media")
 def invalid_image(context: Context) -> Iterator[Found | Selection]:
     yield from context.noted("no-image-loc")
     if context.having("images"):
@@ -49,7 +49,7 @@ def video_faults(video: Details, page: str) -> Iterator[tuple[str, Message]]:
     yield from wrong_values(VIDEO, video)
 
 
-@rule("error", "G")
+@rule("error", "G", "media")
 def invalid_video(context: Context) -> Iterator[Found]:
     for file, row, loc, videos in _decoded(context, "videos"):
         for number, video in enumerate(videos):
@@ -57,7 +57,7 @@ def invalid_video(context: Context) -> Iterator[Found]:
                 yield Found(file, message, None, row, f"video {number} {key}", loc)
 
 
-@rule("error", "G")
+@rule("error", "G", "media")
 def invalid_news(context: Context) -> Iterator[Found]:
     seen: Counter[File] = Counter()
     for file, row, loc, news in _decoded(context, "news"):
@@ -70,7 +70,7 @@ def invalid_news(context: Context) -> Iterator[Found]:
             yield Found(file, message, None, row, f"news 0 {NEWS.leaves[key].local}", loc)
 
 
-@rule("warning", "G")
+@rule("warning", "G", "media")
 def stale_news(context: Context) -> Iterator[Found]:
     for file, row, loc, news in _decoded(context, "news"):
         written = first(news, "publication_date")

@@ -24,7 +24,7 @@ def _server(address: Address) -> tuple[str, int]:
     return "localhost" if address.host in ("127.0.0.1", "::1") else address.host, address.port
 
 
-@rule("warning", "H")
+@rule("warning", "H", "page")
 def development_host(context: Context) -> Iterator[Selection]:
     """At most one finding for a row: its own address, or else its first item that is local."""
     entries = f"(SELECT *, 'loc' AS place, loc AS address FROM {context.tables.entries})"
@@ -51,7 +51,7 @@ def development_host(context: Context) -> Iterator[Selection]:
     yield Selection(rows, {"true": Message("audit.local-origin", origin=cell("origin"))}, "place")
 
 
-@rule("warning", "H")
+@rule("warning", "H", "page")
 def missing_page(context: Context) -> Iterator[Found]:
     folder = context.session.folder
     if folder and folder.holds_pages:

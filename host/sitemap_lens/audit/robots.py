@@ -36,14 +36,14 @@ def read_robots(session: Session, cancel: Cancel) -> tuple[Robots | None, Messag
     return Robots(file, address, text, frozenset(found.url for found in named if found)), None
 
 
-@rule("error", "RG")
+@rule("error", "RG", "site")
 def unreachable_robots(context: Context) -> Iterator[Found]:
     status = context.robots and context.robots.file.http_status
     if context.robots and status and (status >= 500 or status == 429):
         yield Found(context.robots.file, Message("audit.robots-status", status=str(status)))
 
 
-@rule("warning", "RS")
+@rule("warning", "RS", "page")
 def blocked_by_robots(context: Context) -> Iterator[Found]:
     robots = context.robots
     if robots is None or not robots.text:
@@ -82,7 +82,7 @@ def _barred(context: Context, robots: Robots, kind: str, rows: str, crawler: Cra
             yield Found(context.files[rank], message, None, row, place, loc)
 
 
-@rule("note", "R")
+@rule("note", "R", "page")
 def not_in_robots(context: Context) -> Iterator[Found]:
     if (robots := context.robots) is None or robots.text is None:
         return

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ..base.cancel import Cancel
 from ..base.messages import Message
@@ -96,6 +96,8 @@ def _row(file: File, number: int | None) -> int | None:
     return row_id(file.pages, number or 0) if file.pages and known else None
 
 
+# What is at stake. A report ranks findings by this, and says it in plain words.
+Harm = Literal["site", "file", "page", "language", "media", "date", "detail"]
 Finder = Callable[[Context], Iterable[Found | Selection]]
 
 
@@ -104,6 +106,7 @@ class Rule:
     id: str
     severity: Severity
     source: str  # letters of SOURCES
+    harm: Harm
     find: Finder
 
     @property
@@ -124,9 +127,9 @@ SOURCES = {
 }
 
 
-def rule(severity: Severity, source: str) -> Callable[[Finder], Rule]:
+def rule(severity: Severity, source: str, harm: Harm = "detail") -> Callable[[Finder], Rule]:
     """The rule's id is the function's name with hyphens. Its title and fix stand in messages.json."""
-    return lambda find: Rule(find.__name__.replace("_", "-"), severity, source, find)
+    return lambda find: Rule(find.__name__.replace("_", "-"), severity, source, harm, find)
 
 
 def quoted(column: str) -> str:

@@ -6,6 +6,7 @@ values of its cells. A message made in Python is held whole, as its English and 
 """
 
 import json
+import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from itertools import islice
@@ -168,7 +169,8 @@ class FindingsTable:
     def __init__(self, database: Database, locate: Locate, cancel: Cancel) -> None:
         self.name, self._database, self._locate = database.new_table(), database, locate
         self._wordings: list[Message] = []
-        self._lines: str | None = None
+        self._lines, self._all_located, self._locating = database.new_table(), False, threading.Lock()
+        database.query(f"CREATE TABLE {self._lines} (id BIGINT, place TEXT, located BIGINT)", cancel)
         columns = ", ".join(f"{name} {kind}" for name, kind in _FINDING.items())
         database.query(f"CREATE TABLE {self.name} (rule TEXT, wording INTEGER, {columns})", cancel)
 
@@ -239,34 +241,42 @@ class FindingsTable:
                 )
             yield rule, Stored(rank, row, place, line, loc, entry if row is None else row & ROW_MASK, message)
 
-    def _located(self, rules: Sequence[str], cancel: Cancel) -> str:
-        """All findings with their lines, and the `number` of their rule."""
+    def locate_all(self, cancel: Cancel) -> None:
+        """Looks every line up. `listing` can be read only after this."""
         ask, placed = self._database.query, f"{self.name} WHERE place IS NOT NULL"
-        if self._lines is None:
-            lines = self._database.new_table()
-            ask(f"CREATE TABLE {lines} (id BIGINT, place TEXT, located BIGINT)", cancel)
+        with self._locating:
+            if self._all_located:
+                return
+            ask(f"DELETE FROM {self._lines}", cancel)  # what a cancelled call left
             for (rank,) in ask(f"SELECT DISTINCT rank FROM {placed}", cancel):
                 wanted = f"SELECT DISTINCT id, place FROM {placed} AND rank = {bind(rank)} ORDER BY id"
                 places: list[Any] = ask(wanted, cancel)
                 ids, names = zip(*places, strict=True)
                 lists = (numbers(ids), texts(names), numbers(self._locate(rank, places)))
-                ask(f"INSERT INTO {lines} SELECT {', '.join(f'unnest({each})' for each in lists)}", cancel)
-            self._lines = lines
+                ask(
+                    f"INSERT INTO {self._lines} SELECT {', '.join(f'unnest({each})' for each in lists)}",
+                    cancel,
+                )
+            self._all_located = True
+
+    def _located(self, rules: Sequence[str]) -> str:
+        """All findings with their lines, and the `number` of their rule."""
         number = f"list_position({texts(rules)}, rule) AS number"
         cells = f"* REPLACE (coalesce(located, line) AS line), {number}"
         return f"(SELECT {cells} FROM {self.name} LEFT JOIN {self._lines} USING (id, place))"
 
     def all(self, rules: Sequence[str], cancel: Cancel) -> Iterator[tuple[str, Stored]]:
-        return self._read(f"{self._located(rules, cancel)} ORDER BY number, {_ORDER}, cells", cancel)
+        self.locate_all(cancel)
+        return self._read(f"{self._located(rules)} ORDER BY number, {_ORDER}, cells", cancel)
 
-    def listing(self, rules: Sequence[tuple[str, str, str]], sitemaps: Sequence[str], cancel: Cancel) -> str:
+    def listing(self, rules: Sequence[tuple[str, str, str]], sitemaps: Sequence[str]) -> str:
         """For exports. `rules` has each rule's id, severity and fix, in the order wanted."""
         ids, severities, fixes = ([rule[n] for rule in rules] for n in range(3))
         english = "".join(f" WHEN {n} THEN {_english(each)}" for n, each in enumerate(self._wordings))
         worded = f"SELECT *, CASE wording WHEN -1 THEN cells[1] {english} END AS problem"
-        return f"""(
+        rows = f"""
             SELECT row_number() OVER (ORDER BY number, {_ORDER}, problem) AS position, rule,
                 {texts(severities)}[number] AS severity, {texts(sitemaps)}[rank + 1] AS sitemap, line, loc,
                 problem || ' ' || {texts(fixes)}[number] AS message
-            FROM ({worded} FROM {self._located(ids, cancel)})
-        )"""
+            FROM ({worded} FROM {self._located(ids)})"""
+        return f"(SELECT *, position AS id FROM ({rows}))"
