@@ -1,24 +1,37 @@
 // The conversation with the host: requests with ids, progress, cancellation and one final reply each.
 import { translateReply } from "../reader/host-text.js";
 import { t } from "../reader/text.js";
+import { connect } from "./connection.js";
 import { relay } from "./relay.js";
 
 /** @import { Calls, Greeting, HostMessage, Progress } from "./protocol.js" */
 /** @typedef {{ signal?: AbortSignal, onProgress?: (progress: Progress, id: number) => void }} CallOptions */
 /** @typedef {"missing" | "forbidden" | "old" | "exited" | "broken"} Trouble */
 
-const NAME = "com.sitemap_lens.host";
 const PROTOCOL = 1;
 
 export class HostError extends Error {
   /**
    * @param {string} code an error code of the protocol, or "gone" once the port has closed
    * @param {string} message
+   * @param {string[]} [columns] those to choose from, if the trouble is an ambiguous table
    */
-  constructor(code, message) {
+  constructor(code, message, columns = []) {
     super(message);
     this.code = code;
+    this.columns = columns;
   }
+}
+
+/**
+ * The columns that a message of the host's asks the user to choose from, however deeply it is wrapped.
+ * @param {any} value a reply, or a part of one
+ * @returns {string[]}
+ */
+export function columnsIn(value) {
+  if (value === null || typeof value !== "object") return [];
+  const columns = value.params?.columns;
+  return Array.isArray(columns) ? columns : Object.values(value).flatMap(columnsIn);
 }
 
 /**
@@ -40,7 +53,7 @@ function troubleFrom(said) {
 }
 
 export class Host {
-  #port = chrome.runtime.connectNative(NAME);
+  #connection = connect();
   /** @type {Map<number, { resolve: (result: any) => void, reject: (error: Error) => void } & CallOptions>} */
   #calls = new Map();
   #lastId = 0;
@@ -52,11 +65,8 @@ export class Host {
   /** @param {(trouble: Trouble, said: string) => void} onTrouble */
   constructor(onTrouble) {
     this.#onTrouble = onTrouble;
-    this.#port.onMessage.addListener((message) => this.#receive(translateReply(message)));
-    this.#port.onDisconnect.addListener(() => {
-      const said = chrome.runtime.lastError?.message ?? "";
-      this.#fail(troubleFrom(said), said);
-    });
+    this.#connection.onMessage = (message) => this.#receive(translateReply(message));
+    this.#connection.ended.then((said) => this.#fail(troubleFrom(said), said));
   }
 
   /** Settles once the host has proved new enough. */
@@ -83,7 +93,7 @@ export class Host {
       options.signal?.addEventListener("abort", () => {
         if (this.#calls.has(id)) this.tell("cancel", { target: id });
       });
-      this.#port.postMessage({ ...fields, id, type });
+      this.#connection.port.postMessage({ ...fields, id, type });
     });
   }
 
@@ -109,7 +119,7 @@ export class Host {
     }
     this.#calls.delete(id);
     if (message.type === "result") call?.resolve(message.result);
-    else call?.reject(new HostError(message.code, message.message));
+    else call?.reject(new HostError(message.code, message.message, columnsIn(message)));
   }
 
   /**
@@ -124,7 +134,7 @@ export class Host {
 
   close() {
     this.#open = false;
-    this.#port.disconnect();
+    this.#connection.port.disconnect();
     for (const call of this.#calls.values()) call.reject(new HostError("gone", "The host has stopped."));
     this.#calls.clear();
   }

@@ -1,5 +1,7 @@
 // Whole files across the port, in both directions.
+import { t } from "../reader/text.js";
 import { fromBase64, toBase64 } from "./bytes.js";
+import { HostError } from "./port.js";
 
 /** @import { CallOptions, Host } from "./port.js" */
 
@@ -13,7 +15,16 @@ const UPLOAD_BYTES = 2 * 1024 * 1024;
  */
 export async function upload(host, content, signal, slot = 0) {
   for (let start = 0; start === 0 || start < content.size; start += UPLOAD_BYTES) {
-    const bytes = new Uint8Array(await content.slice(start, start + UPLOAD_BYTES).arrayBuffer());
+    const part = content
+      .slice(start, start + UPLOAD_BYTES)
+      .arrayBuffer()
+      .catch(() => {
+        throw new HostError(
+          "failed",
+          t("fileUnreadable", content instanceof File ? content.name : t("pastedText")),
+        );
+      });
+    const bytes = new Uint8Array(await part);
     await host.call("upload", { data: toBase64(bytes), first: start === 0, slot }, { signal });
   }
 }

@@ -25,6 +25,15 @@ export function fill(parent, ...children) {
 }
 
 /**
+ * Leaves an unchanged text alone, so that a screen reader does not read it out again.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/**
  * @param {string} label
  * @param {() => unknown} onclick
  * @param {string} [className]
@@ -78,52 +87,42 @@ export function checkbox(label, checked, onChange) {
 }
 
 /**
- * A button and the list that drops down from it.
- * @param {string} label
- * @param {() => Child[]} items asked for each time that it opens
- */
-export function menu(label, items) {
-  const list = h("div", { popover: "auto", className: "menu" });
-  const opener = h("button", { type: "button", className: "more", popoverTargetElement: list }, label);
-  list.onbeforetoggle = (event) => {
-    if (event.newState !== "open") return;
-    const { bottom, right } = opener.getBoundingClientRect();
-    list.style.inset = `${bottom + 4}px ${Math.max(Math.min(innerWidth - right, innerWidth - 320), 4)}px auto auto`;
-    list.style.maxHeight = `${innerHeight - bottom - 12}px`;
-    fill(list, ...items());
-  };
-  list.onclick = (event) => {
-    if (event.target instanceof HTMLButtonElement) list.hidePopover();
-  };
-  return [opener, list];
-}
-
-/**
+ * A double click submits it once, and so does any submission while the last is still at work.
  * @param {() => unknown} submit
  * @param {Child[]} children
  */
 export function form(submit, ...children) {
-  const onsubmit = (/** @type {SubmitEvent} */ event) => {
+  let isAtWork = false;
+  const onsubmit = async (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
-    submit();
+    if (isAtWork) return;
+    isAtWork = true;
+    try {
+      await submit();
+    } finally {
+      isAtWork = false;
+    }
   };
-  return h("form", { onsubmit }, ...children);
+  const onclick = (/** @type {MouseEvent} */ event) => {
+    if (event.detail > 1 && event.target instanceof HTMLButtonElement) event.preventDefault();
+  };
+  return h("form", { onsubmit, onclick }, ...children);
 }
 
 /**
  * A modal form that closes when it is submitted or cancelled.
- * @param {{ title: string, confirm: string, cancel: string }} labels
+ * @param {{ title: string, confirm: string, cancel: string, destroys?: boolean }} labels
  * @param {() => unknown} submit
  * @param {Child[]} content
  */
-export function ask({ title, confirm, cancel }, submit, ...content) {
+export function ask({ title, confirm, cancel, destroys }, submit, ...content) {
   const dialog = h("dialog", { ariaLabel: title, onclose: () => dialog.remove() });
   const close = () => dialog.close();
   const actions = h(
     "div",
     { className: "actions" },
-    h("button", { className: "primary" }, confirm),
-    button(cancel, close),
+    h("button", { className: destroys ? "danger" : "primary" }, confirm),
+    Object.assign(button(cancel, close), { autofocus: Boolean(destroys) }),
   );
   const accept = () => {
     close();

@@ -18,6 +18,7 @@ import { Scroller } from "./scroller.js";
  * @property {number} width in pixels; the least width of a column that grows
  * @property {number} [grow]
  * @property {boolean} [sortable]
+ * @property {boolean} [descendsFirst] as for a count, whose largest matter most
  * @property {boolean} [bare] its label is only for screen readers
  * @property {string} [className]
  * @property {(row: Row) => Child | Child[]} draw
@@ -32,6 +33,7 @@ import { Scroller } from "./scroller.js";
  * @property {(row: Row) => void} [onChoose] a click, or Enter
  * @property {(row: Row) => void} [onEnter] if Enter does more than a click
  * @property {(row: Row) => void} [onMove] the keyboard has reached this row
+ * @property {(row: Row, event: KeyboardEvent) => boolean} [onKey] gives true if it has used the key
  */
 
 const ROW_HEIGHT = 26;
@@ -69,6 +71,15 @@ export class Grid {
 
   get firstRow() {
     return Math.floor(this.#scroller.offset / ROW_HEIGHT);
+  }
+
+  /** The place of the selected row, or -1. */
+  get selectedIndex() {
+    return this.#active;
+  }
+
+  get selected() {
+    return this.#cache?.get(this.#active);
   }
 
   get #height() {
@@ -122,6 +133,16 @@ export class Grid {
     const nearest = Math.max(Math.min(this.#scroller.offset, top), top + ROW_HEIGHT - this.#height);
     this.#scroller.offset = centre ? top - this.#height / 3 : nearest;
     this.#measure();
+  }
+
+  /**
+   * Selects a row as the keyboard does.
+   * @param {number} index
+   */
+  moveTo(index) {
+    this.#announce = true;
+    this.select(index);
+    this.element.focus();
   }
 
   #layOut() {
@@ -236,11 +257,9 @@ export class Grid {
     const row = this.#cache?.get(this.#active);
     const element = this.#drawn.get(this.#active)?.element;
     const command = event.ctrlKey || event.metaKey;
-    if (target !== undefined) {
-      this.#announce = true;
-      this.select(target);
-      this.element.focus();
-    } else if (!row || event.target !== this.element) return;
+    if (target !== undefined) this.moveTo(target);
+    else if (!row || event.target !== this.element) return;
+    else if (this.#options.onKey?.(row, event)) event.stopPropagation();
     else if (event.key === "Enter" && command) element?.querySelector("a")?.click();
     else if (event.key === "Enter") (this.#options.onEnter ?? this.#options.onChoose)?.(row);
     else if (event.key === " " && event.shiftKey)

@@ -1,19 +1,22 @@
 // The reader's way in: from an address, a file or pasted text to the right screen.
 import { Host, HostError } from "../host/port.js";
 import { upload } from "../host/transfer.js";
-import { takeApproval, withoutCredentials } from "../opening/approval.js";
+import { takeApproval } from "../opening/approval.js";
+import { withLogin, withoutCredentials } from "../opening/login.js";
 import { header } from "../views/header.js";
-import { askScreen, failedScreen, loadingScreen, troubleScreen } from "../views/screens.js";
-import { acceptDrops, startScreen } from "../views/start.js";
-import { workspace } from "../views/workspace.js";
+import { askScreen, failedScreen, loadingScreen } from "../views/screens.js";
+import { troubleScreen } from "../views/trouble.js";
 import { fileName, fill, h } from "./dom.js";
-import { Model } from "./model.js";
-import { notices } from "./notices.js";
-import { resume } from "./resume.js";
+import { dropTarget } from "./drops.js";
+import { keepFocus } from "./focus.js";
+import { forgetOldVisits, Visit } from "./kept.js";
+import { localFile } from "./local.js";
+import { complain, notices } from "./notices.js";
+import { remember, remembered } from "./resume.js";
 import { LANGUAGE, t } from "./text.js";
 
 /** @import { Target } from "../opening/approval.js" */
-/** @import { Local } from "../views/start.js" */
+/** @import { Local } from "./local.js" */
 
 /** @type {Host | null} */
 let host = null;
@@ -21,69 +24,94 @@ let host = null;
 /**
  * @param {Target | Local | null} source
  * @param {HTMLElement} content
- * @param {Model} [model]
  */
-function show(source, content, model) {
+function show(source, content, top = header(source)) {
   const name = source && ("url" in source ? fileName(source.url) : source.label);
   document.title = name ? t("title", name) : t("appName");
-  fill(document.body, header(source, model), h("main", {}, content), notices);
+  fill(document.body, top, h("main", {}, content), notices);
 }
 
-/** @param {Target | Local} source */
-async function read(source) {
+/**
+ * @param {Host} host
+ * @param {Target | Local} source
+ * @param {AbortSignal} signal
+ */
+async function open(host, source, signal) {
+  await host.greet();
+  if ("content" in source) await upload(host, source.content, signal);
+  const what =
+    "url" in source ? { url: await withLogin(source.url), site: source.site } : { name: source.name };
+  return host.call("open", { ...what, ...remembered("opening"), relay: true }, { signal });
+}
+
+/**
+ * @param {Target | Local} source
+ * @param {Visit} visit
+ */
+async function read(source, visit) {
   host?.close();
   fill(notices);
-  const retry = () => read(source);
+  const retry = () => read(source, visit);
   const own = new Host((trouble, said) => show(source, troubleScreen(trouble, said, retry)));
   host = own;
   const controller = new AbortController();
-  const { signal } = controller;
   show(
     source,
     loadingScreen(source, () => controller.abort()),
   );
   try {
-    await own.greet();
-    if ("content" in source) await upload(own, source.content, signal);
-    const what = "url" in source ? { url: source.url, site: source.site } : { name: source.name };
-    const state = await own.call("open", { ...what, relay: true }, { signal });
-    if (state.root.kind === null) {
+    const [state, { workspace }] = await Promise.all([
+      open(own, source, controller.signal),
+      import("../views/workspace.js"),
+    ]);
+    if (state.root.kind === null)
       show(source, failedScreen(source, state.root.reason ?? "", state.root.cause, retry));
-      return;
-    }
-    const model = new Model(own, state);
-    show(source, workspace(model, "url" in source ? source.page : undefined), model);
-    await ("url" in source ? resume(model) : model.refresh(false));
+    else await workspace(own, state, source, visit, (content, top) => show(source, content, top));
   } catch (error) {
-    if (error instanceof HostError) {
-      if (error.code !== "gone") show(source, failedScreen(source, error.message, error.code, retry));
-    } else {
-      const reason = "label" in source ? t("fileUnreadable", source.label) : String(error);
-      show(source, failedScreen(source, reason, null, retry));
-    }
+    if (!(error instanceof HostError)) throw error;
+    if (error.code !== "gone") show(source, failedScreen(source, error.message, error.code, retry));
   }
 }
 
-/** @param {Local} source */
-function readLocal(source) {
-  // A reload then leads to the start page, not to an address that is no longer shown.
-  history.replaceState(null, "", location.pathname);
-  return read(source);
+/** @param {Local | null} source */
+async function readLocal(source) {
+  if (!source) return;
+  // An entry of its own, so that Back leads to what was open before.
+  history.pushState(null, "", location.pathname);
+  const visit = new Visit();
+  remember("local", source.label);
+  await Promise.all([read(source, visit), visit.keep("source", source).catch(() => complain(t("notKept")))]);
 }
 
-document.documentElement.lang = LANGUAGE;
-acceptDrops(readLocal);
-// A page from the back-forward cache has lost its port.
-addEventListener("pageshow", (event) => event.persisted && location.reload());
+/** The start page, or the file that this history entry has shown. */
+async function start() {
+  const label = remembered("local");
+  const visit = label && new Visit();
+  const source = await visit?.recall("source");
+  if (source) return read({ ...source, isCopy: source.content instanceof File }, visit);
+  const { startScreen } = await import("../views/start.js");
+  show(null, startScreen(readLocal));
+  if (label) complain(t("copyForgotten", label));
+}
 
-const url = withoutCredentials(new URLSearchParams(location.search).get("url") ?? "");
-const approved = url && (await takeApproval(url));
-if (approved) read({ url: approved.url, site: approved.site, page: approved.page });
-else if (!url) show(null, startScreen(readLocal));
-else {
+/** @param {string} url */
+async function readAddress(url) {
+  const approved = await takeApproval(url);
+  if (approved) return read({ url: approved.url, site: approved.site, page: approved.page }, new Visit());
+  new Host(() => {}).close();
   const confirm = () => {
     history.replaceState({ url }, "");
     location.reload();
   };
   show(null, askScreen(url, confirm));
 }
+
+document.documentElement.lang = LANGUAGE;
+keepFocus();
+dropTarget(document.body, (files) => readLocal(localFile(files)));
+// A page from the back-forward cache has lost its port.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+addEventListener("popstate", () => location.reload());
+
+const url = withoutCredentials(new URLSearchParams(location.search).get("url") ?? "");
+(url ? readAddress(url) : start()).then(forgetOldVisits);

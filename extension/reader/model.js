@@ -1,47 +1,70 @@
 // The state of one open sitemap. Views change it through its methods and listen for its events.
-import metadata from "../host/metadata.json" with { type: "json" };
-import { complain } from "./notices.js";
+import { isQuiet } from "../host/port.js";
+import { clearNotices, complain } from "./notices.js";
+import { FILTERS, filtersFor, isSet, shapeOf } from "./query.js";
 import { PAGE } from "./row-cache.js";
 
 /** @import { Host } from "../host/port.js" */
-/** @import { Compared, Filters, Groups, Load, LoadState, Table } from "../host/protocol.js" */
-/** @typedef {string} Tab the name of a view in workspace.js */
+/** @import { Groups, Load, LoadState, Table, TableRow } from "../host/protocol.js" */
+/** @import { Child } from "./dom.js" */
+/** @import { Visit } from "./kept.js" */
+/** @import { Asked, Shape } from "./query.js" */
+/** @import { Result } from "./result.js" */
+/** @typedef {"table" | "findings" | "overview" | "files" | "source" | "compare"} Tab */
 /** @typedef {Omit<Load, "id" | "type">} WhatToLoad */
 /** @typedef {{ file: number, line: number, near?: string | null }} Place */
 
 /**
+ * @typedef {object} Note something that the user should know of the table
+ * @property {string} text
+ * @property {boolean} [lacking] the table may be short or stale, which every export then says too
+ * @property {Child[]} [actions]
+ */
+
+/**
  * @typedef {object} Events
  * @property {undefined} state the files, or whether they are loading
+ * @property {undefined} view the tab, or the kind of table in it
  * @property {undefined} filters
- * @property {{ stay: boolean, offset: number }} table
- * @property {Tab} tab
+ * @property {{ stay: boolean, offset: number }} table new rows, or `problem`
+ * @property {string} result the kind of one that has been made or dropped
  * @property {Place} source
- * @property {number} details the id of a row
- * @property {number | null} moved the id of the row that the keyboard has reached
+ * @property {TableRow} chosen by a click or Enter
+ * @property {TableRow} moved the row that the keyboard has reached
  * @property {string} rule
- * @property {string} compare the name of a snapshot to compare with
  */
 
 export class Model {
-  /** @type {Filters} */
+  /** @type {Asked} */
   filters = {};
   /** @type {Table | null} */
   table = null;
+  /** @type {Error | null} why the table cannot be shown for these filters */
+  problem = null;
+  /** @type {Tab} */
+  tab = "table";
+  /** @type {Partial<Record<Tab, string>>} the kind of result that a tab shows in place of pages */
+  resultIn = {};
+  /** @type {Map<string, Result<any, any>>} */
+  results = new Map();
   /** @type {AbortController | null} */
   loading = null;
   /** @type {Set<number>} the files ticked in an index */
   ticked = new Set();
   /** @type {WhatToLoad[]} what the user has asked for */
   loads = [];
-  /** @type {Compared | null} while it is set, the table shows this comparison */
-  comparison = null;
   /** Where the table is scrolled to, so that a refresh can bring those rows along. */
   firstRow = () => 0;
   /** Settles when no load is running or waiting. */
   loaded = Promise.resolve();
   #events = new EventTarget();
+  /** @type {Array<() => Array<Note | false | null | undefined | "">>} */
+  #noteSources = [];
+  /** @type {Map<string, Shape>} */
+  #shapes = new Map();
   /** @type {AbortController | null} */
   #query = null;
+  #askedKind = "";
   #settled = Promise.resolve();
   #outdated = false;
   /** @type {{ revision: number, groups: Promise<Groups> } | null} */
@@ -50,21 +73,37 @@ export class Model {
   /**
    * @param {Host} host
    * @param {LoadState} state
+   * @param {Visit} visit
    */
-  constructor(host, state) {
+  constructor(host, state, visit) {
     this.host = host;
     this.state = state;
-    /** The table shows the source's own entries, not the pages of all files. */
-    this.own = state.is_index && !state.snapshot;
+    this.visit = visit;
+    /** An index's own entries are shown, not the pages of all files. */
+    this.listsChildren = state.is_index && !state.snapshot;
   }
 
   /**
    * @template {keyof Events} Name
-   * @param {Name} name
+   * @param {Name | Name[]} names
    * @param {(detail: Events[Name]) => unknown} listener
+   * @param {Element} [owner] the listener goes once this has left the page
    */
-  on(name, listener) {
-    this.#events.addEventListener(name, (event) => listener(/** @type {CustomEvent} */ (event).detail));
+  on(names, listener, owner) {
+    const handle = (/** @type {Event} */ event) => {
+      if (owner?.isConnected === false) this.#events.removeEventListener(event.type, handle);
+      else listener(/** @type {CustomEvent} */ (event).detail);
+    };
+    for (const name of [names].flat()) this.#events.addEventListener(name, handle);
+  }
+
+  /**
+   * Draws now, and again whenever the files, the view, the filters or the table have changed.
+   * @param {() => unknown} draw
+   */
+  watch(draw) {
+    this.on(["state", "view", "filters", "table"], draw);
+    draw();
   }
 
   /**
@@ -76,54 +115,143 @@ export class Model {
     this.#events.dispatchEvent(new CustomEvent(name, { detail }));
   }
 
+  /** What the table shows: "pages", an index's "listing", or the kind of a result. */
+  get kind() {
+    const result = this.resultIn[this.tab];
+    if (result && this.results.get(result)?.reply) return result;
+    return this.listsChildren ? "listing" : "pages";
+  }
+
+  get comparison() {
+    return this.kind === "changes" || null;
+  }
+
   /** Whether children have been asked for at all. A snapshot comes with its own. */
   get walked() {
     return this.loads.length > 0 || this.state.snapshot !== null;
   }
 
-  /** Whether rows that belong in the table are missing from it. */
-  get incomplete() {
-    if (this.comparison) return !(this.comparison.old.complete && this.comparison.new.complete);
-    const { root, gaps, unloaded, pending } = this.state;
-    return this.own ? ["truncated", "failed"].includes(root.state) : gaps + unloaded + pending > 0;
+  /** @param {() => Array<Note | false | null | undefined | "">} source asked each time that they are shown */
+  addNotes(source) {
+    this.#noteSources.push(source);
+    this.emit("view");
   }
 
-  /** @param {Filters} changes */
-  filter(changes) {
-    this.filters = { ...this.filters, ...changes };
-    this.emit("filters");
-    return this.refresh(false);
+  /** @returns {Note[]} those that tell of a lack first */
+  notes() {
+    const notes = this.#noteSources.flatMap((source) => source().flatMap((note) => note || []));
+    return notes.sort((one, other) => Number(other.lacking ?? false) - Number(one.lacking ?? false));
+  }
+
+  /** What is missing from the table, or stale in it. */
+  lacks() {
+    return this.notes().flatMap(({ lacking, text }) => (lacking ? text : []));
+  }
+
+  /** @param {string} name of a filter */
+  applies(name) {
+    return this.#shapes.get(this.kind)?.fields.includes(FILTERS[name]?.needs ?? "") ?? false;
+  }
+
+  /** @param {Tab} tab */
+  showTab(tab) {
+    this.tab = tab;
+    return this.#viewChanged();
   }
 
   /**
-   * Filter the pages of all files, whatever the table showed before.
-   * @param {Filters} changes
+   * @param {string | null} kind null gives the tab its pages back
+   * @param {Tab} tab
+   */
+  showResult(kind, tab, goThere = true) {
+    this.resultIn[tab] = kind ?? undefined;
+    return this.showTab(goThere ? tab : this.tab);
+  }
+
+  /** @param {boolean} listsChildren */
+  showEntries(listsChildren) {
+    this.listsChildren = listsChildren;
+    this.resultIn.table = undefined;
+    // The tabs that filter pages stay open beside them.
+    return this.showTab(!listsChildren && ["findings", "overview"].includes(this.tab) ? this.tab : "table");
+  }
+
+  /** @param {string} kind */
+  resultChanged(kind) {
+    const fields = this.#shapes.get(kind)?.fields ?? [];
+    // A result may also have added columns to the pages.
+    const others = [...this.#shapes].flatMap(([other, shape]) => (other === kind ? [] : shape.fields));
+    const own = (/** @type {string} */ needs) => fields.includes(needs) && !others.includes(needs);
+    if (!this.results.get(kind)?.reply)
+      this.filters = this.#without((name) => own(FILTERS[name]?.needs ?? ""));
+    this.#shapes.delete(this.results.get(kind)?.isShown ? this.kind : kind);
+    this.emit("result", kind);
+    this.emit("filters");
+    this.refresh(this.kind === this.#askedKind);
+    this.emit("view");
+  }
+
+  #viewChanged() {
+    const settled = this.kind === this.#askedKind ? this.#settled : this.refresh(false);
+    this.emit("view");
+    return settled;
+  }
+
+  /** @param {Asked} changes */
+  filter(changes) {
+    this.filters = { ...this.filters, ...changes };
+    const settled = this.refresh(false);
+    this.emit("filters");
+    return settled;
+  }
+
+  /**
+   * Filter the pages of all files, even if an index's list was shown.
+   * @param {Asked} changes
    */
   filterPages(changes) {
-    this.own = false;
-    this.emit("state");
-    return this.filter(changes);
+    this.listsChildren = false;
+    const settled = this.filter(changes);
+    this.emit("view");
+    return settled;
   }
 
-  /** @param {Compared | null} comparison */
-  showChanges(comparison) {
-    if (!comparison && !this.comparison) return;
-    this.comparison = comparison;
-    this.emit("state");
-    this.filter({ change: null, sort: null });
+  /** @param {(name: string) => boolean} unwanted */
+  #without(unwanted) {
+    return Object.fromEntries(Object.entries(this.filters).filter(([name]) => !unwanted(name)));
   }
 
-  showIndex() {
-    this.own = true;
-    this.emit("state");
-    return this.clearFilters({ sort: null });
-  }
-
-  /** @param {Filters} [more] */
-  clearFilters(more) {
+  clearFilters() {
     // Merging duplicates hides no address.
-    const cleared = Object.keys(metadata.filters).filter((name) => name !== "unique");
-    return this.filter({ ...Object.fromEntries(cleared.map((name) => [name, null])), ...more });
+    this.filters = this.#without((name) => name === "text" || (name in FILTERS && name !== "unique"));
+    return this.filter({});
+  }
+
+  /** The filters in force, as the host takes them. */
+  get query() {
+    return filtersFor(this.filters, this.#shapes.get(this.kind) ?? { fields: [], columns: [] });
+  }
+
+  /**
+   * @param {number} offset
+   * @param {AbortSignal} signal
+   */
+  async #ask(offset, signal) {
+    const { kind } = this;
+    const what = { own: kind === "listing", result: this.results.has(kind) ? kind : null };
+    // Only a table itself tells which filters it can take.
+    if (!this.#shapes.has(kind) && Object.values(this.filters).some(isSet))
+      this.#shapes.set(
+        kind,
+        shapeOf(await this.host.call("view", { ...what, filters: {}, limit: 0 }, { signal })),
+      );
+    const table = await this.host.call(
+      "view",
+      { ...what, filters: this.query, offset, limit: PAGE },
+      { signal },
+    );
+    this.#shapes.set(kind, shapeOf(table));
+    return table;
   }
 
   /**
@@ -133,30 +261,20 @@ export class Model {
   refresh(stay) {
     this.#query?.abort();
     const query = new AbortController();
-    this.#query = query;
-    this.#outdated = false;
+    [this.#query, this.#askedKind, this.#outdated] = [query, this.kind, false];
     const offset = stay ? Math.max(this.firstRow() - 20, 0) : 0;
-    const compared = this.comparison !== null;
-    // A filter that does not apply waits for the table to which it does.
-    const filters = {
-      ...this.filters,
-      ...(compared || this.own ? { rule: null, status: null, unique: false } : {}),
+    /** @param {Pick<Model, "table" | "problem">} outcome */
+    const settle = (outcome) => {
+      if (query !== this.#query) return;
+      Object.assign(this, outcome);
+      this.#query = null;
+      this.emit("table", { stay, offset });
+      if (this.#outdated) this.refresh(true);
     };
-    if (filters.sort === "times_listed" && !filters.unique) filters.sort = null;
-    const request = { own: this.own, compared, filters, offset, limit: PAGE };
-    this.#settled = this.host
-      .call("view", request, { signal: query.signal })
-      .then((table) => {
-        if (query !== this.#query) return;
-        this.table = table;
-        this.emit("table", { stay, offset });
-      })
-      .catch(complain)
-      .finally(() => {
-        if (query !== this.#query) return;
-        this.#query = null;
-        if (this.#outdated) this.refresh(true);
-      });
+    this.#settled = this.#ask(offset, query.signal).then(
+      (table) => settle({ table, problem: null }),
+      (problem) => settle({ table: null, problem: isQuiet(problem) ? null : problem }),
+    );
     return this.#settled;
   }
 
@@ -170,41 +288,63 @@ export class Model {
   async currentTable() {
     // While files arrive, one refresh follows another, and any that began after the keystroke will do.
     for (let waits = 0; this.#query && (waits < 2 || !this.loading); waits++) await this.#settled;
+    if (this.problem) throw this.problem;
     return this.table;
   }
 
   /** @param {LoadState} state */
   #take(state) {
-    const changed = this.own || state.urls !== this.state.urls || !this.loading;
+    const changed = this.listsChildren || state.urls !== this.state.urls || !this.loading;
     this.state = state;
-    this.emit("state");
     if (changed) this.update();
+    this.emit("state");
   }
 
   /**
    * One load runs at a time; a further one waits for it.
    * @param {WhatToLoad} [what] by default, all that is not loaded yet
+   * @returns {Promise<boolean>} whether it ran to its end
    */
   load(what = {}) {
-    this.loads.push(what);
-    this.loaded = this.loaded.then(async () => {
-      this.loading = new AbortController();
+    // Reading a file again asks for no further one.
+    if (what.files || what.allow_host || !Object.keys(what).length) this.loads.push(what);
+    clearNotices();
+    const ended = this.loaded.then(async () => {
+      const loading = new AbortController();
+      this.loading = loading;
       this.emit("state");
       const state = await this.host
         .call("load", what, {
-          signal: this.loading.signal,
+          signal: loading.signal,
           onProgress: (progress) => progress.event === "state" && this.#take(progress),
         })
         .catch(complain);
       this.loading = null;
       this.#take(state ?? this.state);
+      return Boolean(state) && !loading.signal.aborted;
     });
-    return this.loaded;
+    this.loaded = ended.then(() => {});
+    return ended;
   }
 
-  /** For work on all URLs: loads an index's children, unless the user has chosen among them. */
-  whole() {
-    return this.walked || !this.state.is_index ? this.loaded : this.load();
+  /** Whether the user has picked some of an index's children, and so does not want the rest. */
+  get #chose() {
+    return this.loads.some((load) => load.files);
+  }
+
+  /**
+   * For work on all URLs: loads an index's children, unless the user has chosen among them.
+   * @param {AbortSignal} [signal]
+   * @param {boolean} [afresh] read again what has been read
+   */
+  async whole(signal, afresh = false) {
+    const stop = () => this.loading?.abort();
+    signal?.addEventListener("abort", stop);
+    if (afresh && this.state.can_refresh) await this.load({ refresh: true });
+    await this.loaded;
+    if (this.state.unloaded && !this.#chose && !this.state.snapshot && !signal?.aborted) await this.load();
+    signal?.removeEventListener("abort", stop);
+    signal?.throwIfAborted();
   }
 
   /** Audits the files loaded so far, once for each state of them. */

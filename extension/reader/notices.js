@@ -3,15 +3,29 @@ import { isQuiet } from "../host/port.js";
 import { button, fill, h, iconButton } from "./dom.js";
 import { t } from "./text.js";
 
+/** @import { CallOptions } from "../host/port.js" */
+
+/**
+ * @typedef {object} Work can be given to `Host.call` as its options, and then shows that call's counts
+ * @property {AbortSignal} signal
+ * @property {(label: string, share?: number) => void} update
+ * @property {NonNullable<CallOptions["onProgress"]>} onProgress
+ */
+
 const SHOWN_MS = 8000;
 export const notices = h("div", { className: "notices", ariaLive: "polite" });
+
+/** What was said of earlier work would be taken for the outcome of the work that begins. */
+export function clearNotices() {
+  for (const old of notices.querySelectorAll(".notice:not(.task)")) old.remove();
+}
 
 /**
  * @param {string} message
  * @param {"done" | "warning" | "error"} [tone] only what is simply done goes away by itself
  */
 export function notify(message, tone = "done") {
-  for (const old of notices.querySelectorAll(".notice:not(.task)")) old.remove();
+  clearNotices();
   const notice = h("div", { className: `notice ${tone}` });
   notices.append(
     fill(
@@ -29,24 +43,35 @@ export function complain(error) {
 }
 
 /**
- * Runs work that shows its progress and can be cancelled.
+ * Runs work that shows its progress and can be cancelled. An error is shown, not thrown.
  * @param {string} label
- * @param {(signal: AbortSignal, update: (label: string, share?: number) => void) => Promise<void>} work
+ * @param {(work: Work & AbortSignal, update: Work["update"]) => Promise<unknown>} run
+ * @returns {Promise<boolean>} whether it ended well
  */
-export async function task(label, work) {
-  const controller = new AbortController();
+export async function task(label, run, controller = new AbortController()) {
   const [text, bar] = [h("span", {}, label), h("progress", { ariaLabel: label })];
-  const cancel = button(t("cancel"), () => controller.abort());
+  let cancelled = false;
+  const cancel = button(t("cancel"), () => {
+    cancelled = true;
+    controller.abort();
+  });
   const notice = h("div", { className: "notice task", ariaLive: "off" }, text, bar, cancel);
+  /** @type {Work["update"]} */
+  const update = (label, share) => {
+    text.textContent = label;
+    if (share && Number.isFinite(share)) bar.value = share;
+  };
+  clearNotices();
   notices.append(notice);
   try {
-    await work(controller.signal, (label, share) => {
-      text.textContent = label;
-      if (share) bar.value = share;
-    });
+    const onProgress = (/** @type {import("../host/protocol.js").Progress} */ step) =>
+      step.event === "count" && update(label, step.done / step.total);
+    await run(Object.assign(controller.signal, { signal: controller.signal, update, onProgress }), update);
+    return true;
   } catch (error) {
-    if (controller.signal.aborted) notify(t("cancelled"));
-    else complain(error);
+    if (cancelled) notify(t("cancelled"));
+    else if (!controller.signal.aborted) complain(error);
+    return false;
   } finally {
     notice.remove();
   }

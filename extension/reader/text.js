@@ -61,6 +61,14 @@ export function t(key, ...values) {
 }
 
 /**
+ * @param {string} family
+ * @param {string} name
+ */
+export function hasText(family, name) {
+  return `${family}_${name}` in messages;
+}
+
+/**
  * The text for something that the host names, such as a column. Without one, its name serves.
  * @param {string} family
  * @param {string} name
@@ -79,4 +87,15 @@ export function textFor(family, name, ...values) {
 export function counted(stem, ...values) {
   const form = `${stem}_${plurals.select(values.at(-1) ?? 0)}`;
   return t(form in messages ? /** @type {Key} */ (form) : `${stem}_other`, ...values);
+}
+
+/**
+ * Counts the rows of a kind of table, in its own unit if it has one.
+ * @param {"shown" | "amount"} family
+ * @param {string} kind
+ * @param {number[]} values
+ */
+export function countedFor(family, kind, ...values) {
+  const unit = hasText(family, `${kind}_other`) ? kind : "rows";
+  return counted(/** @type {PluralKey} */ (`${family}_${unit}`), ...values);
 }

@@ -1,45 +1,65 @@
-// An index's bar: load its children, watch them arrive, and see all their URLs as one table.
-import { button, h } from "../reader/dom.js";
+// An index's controls: load its children, watch them arrive, and switch between them and their pages.
+import { shrinking } from "../reader/bars.js";
+import { button, h, setText } from "../reader/dom.js";
 import { counted, t } from "../reader/text.js";
 
-/** @import { Model } from "../reader/model.js" */
+/** @import { Model, WhatToLoad } from "../reader/model.js" */
+
+/**
+ * Whoever loads children wants their pages, to see and to export.
+ * @param {Model} model
+ * @param {WhatToLoad} [what]
+ */
+export function loadPages(model, what) {
+  model.load(what);
+  model.ticked.clear();
+  return model.showEntries(false);
+}
 
 /** @param {Model} model */
-export function childrenBar(model) {
-  if (!model.state.is_index) return null;
-  const loadAll = button(t("loadAll"), () => model.load());
-  const loadTicked = button("", () => model.load({ files: [...model.ticked] }), "primary");
-  const showAll = button(t("showAll"), () => {
+export function indexControls(model) {
+  /**
+   * @param {string} name
+   * @param {string} text
+   * @param {() => unknown} choose
+   */
+  const side = (name, text, choose) => Object.assign(button(text, choose), { ariaLabel: name, title: name });
+  const index = side(t("showChildren"), t("kind_index"), () => model.showEntries(true));
+  const pages = side(t("showAll"), t("allUrls"), () => {
     model.whole();
-    model.filterPages({});
-    model.emit("tab", "table");
+    model.showEntries(false);
   });
-  const back = button(t("showChildren"), () => {
-    model.showIndex();
-    model.emit("tab", "table");
+  const sides = h("div", { className: "segments" }, index, pages);
+  const loadAll = shrinking(
+    button(t("loadAll"), () => loadPages(model), "primary"),
+    { text: t("loadAllShort") },
+  );
+  const loadTicked = button("", () => loadPages(model, { files: [...model.ticked] }), "primary");
+  model.watch(() => {
+    const { kind, loading, ticked, state } = model;
+    sides.hidden = !state.is_index || !["listing", "pages"].includes(kind);
+    index.ariaPressed = String(kind === "listing");
+    pages.ariaPressed = String(kind === "pages");
+    loadAll.hidden = kind !== "listing" || !state.unloaded || loading !== null || state.snapshot !== null;
+    loadAll.className = ticked.size ? "" : "primary";
+    loadTicked.hidden = kind !== "listing" || !ticked.size;
+    setText(loadTicked, t("loadTicked", ticked.size));
   });
-  const cancel = button(t("cancel"), () => model.loading?.abort());
+  return [sides, loadAll, loadTicked];
+}
+
+/** @param {Model} model */
+export function loadProgress(model) {
   const progress = h("progress", { ariaLabel: t("loadProgress") });
   const text = h("span", { className: "quiet" });
-  const bar = h("div", { className: "bar" }, loadAll, loadTicked, showAll, back, progress, text, cancel);
-  model.on("state", () => {
-    const { loading, own, walked, ticked } = model;
-    const { files, unloaded, pending, urls, root, summary } = model.state;
+  const cancel = button(t("cancel"), () => model.loading?.abort(), "small");
+  const element = h("div", { className: "loading" }, progress, text, cancel);
+  model.watch(() => {
+    const { files, unloaded, pending, urls } = model.state;
     const [done, known] = [files - unloaded - pending, files - unloaded];
-    loadAll.disabled = loading !== null;
-    loadAll.className = walked || ticked.size ? "" : "primary";
-    loadAll.hidden = !own || model.state.snapshot !== null;
-    loadTicked.hidden = !ticked.size || !own || loading !== null;
-    loadTicked.textContent = t("loadTicked", ticked.size);
-    showAll.hidden = !own;
-    showAll.className = walked ? "primary" : "";
-    back.hidden = own;
-    bar.hidden = model.comparison !== null;
-    cancel.hidden = progress.hidden = !loading;
+    element.hidden = !model.loading;
     progress.value = done / Math.max(known, 1);
-    if (loading) text.textContent = t("loadingChildren", done, known, counted("urls", urls));
-    else if (walked) text.textContent = model.state.gaps + unloaded ? "" : summary;
-    else text.textContent = t(root.kind === "robots" ? "siteHint" : "indexHint");
+    setText(text, t("loadingChildren", done, known, counted("urls", urls)));
   });
-  return bar;
+  return element;
 }

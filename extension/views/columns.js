@@ -52,6 +52,7 @@ function fileNames(urls) {
 /** @type {Record<ColumnLayout["kind"], (value: any, row: TableRow, name: string) => Child>} */
 const DRAWN = {
   text: (value) => value,
+  message: (value) => value,
   date: (value) => value,
   number: (value) => value,
   count: (value) => Number(value) > 0 && number(Number(value)),

@@ -1,71 +1,20 @@
-// Before and after: choose two sources, and the table shows how they differ.
-import { upload } from "../host/transfer.js";
+// Before and after: choose two sources, and the table shows how they differ. Snapshots are saved here too.
 import { SAVED } from "../opening/approval.js";
-import { checkbox, fill, form, h } from "../reader/dom.js";
-import { complain, task } from "../reader/notices.js";
-import { counted, number, t, time } from "../reader/text.js";
-import { wordLabel } from "./labels.js";
-import { panelElement } from "./panel.js";
+import { button, fill, form, h } from "../reader/dom.js";
+import { dropTarget } from "../reader/drops.js";
+import { onlyFile } from "../reader/local.js";
+import { Result } from "../reader/result.js";
+import { counted, t, time } from "../reader/text.js";
+import { countButton, wordLabel } from "./labels.js";
+import { chooser, sendSides } from "./sides.js";
+import { snapshotSection } from "./snapshots.js";
 
-/** @import { Compared, SavedSnapshot, Side, SourceChoice } from "../host/protocol.js" */
+/** @import { Compared, SavedSnapshot, Side } from "../host/protocol.js" */
 /** @import { Model } from "../reader/model.js" */
+/** @import { Frame } from "./frame.js" */
+/** @import { Sides } from "./sides.js" */
 
 const CHANGES = /** @type {const} */ (["added", "absent", "changed", "unknown"]);
-
-/**
- * @param {Model} model
- * @param {"old" | "new"} side
- */
-function chooser(model, side) {
-  const kind = h("select");
-  const address = h("input", {
-    ariaLabel: t(`address_${side}`),
-    placeholder: t("startExample"),
-    spellcheck: false,
-  });
-  const file = h("input", { type: "file", ariaLabel: t(`file_${side}`) });
-  const reveal = () => {
-    for (const [value, field] of Object.entries({ address, file })) {
-      field.required = kind.value === value;
-      field.hidden = !field.required;
-    }
-  };
-  kind.onchange = reveal;
-  return {
-    fields: [h("label", {}, t(`side_${side}`), kind), address, file],
-    /**
-     * @param {SavedSnapshot[]} snapshots
-     * @param {string} fallback
-     * @param {boolean} insist on the fallback, whatever was chosen before
-     */
-    offer(snapshots, fallback, insist) {
-      const before = kind.value;
-      const saved = snapshots.map(({ name }) => [SAVED + name, t("snapshotNamed", name)]);
-      const choices = [
-        ["own", t("thisSitemap")],
-        ...saved,
-        ["address", t("anAddress")],
-        ["file", t("aFile")],
-      ];
-      fill(kind, ...choices.map(([value, label]) => h("option", { value }, label)));
-      kind.value = !insist && choices.some(([value]) => value === before) ? before : fallback;
-      address.value ||= model.state.snapshot && side === "new" ? model.state.source : "";
-      reveal();
-    },
-    /**
-     * @param {AbortSignal} signal
-     * @returns {Promise<SourceChoice | null>}
-     */
-    async which(signal) {
-      if (kind.value === "own") return model.whole().then(() => null);
-      const [chosen, slot] = [file.files?.[0], /** @type {0 | 1} */ (side === "old" ? 0 : 1)];
-      if (kind.value !== "file" || !chosen)
-        return { url: kind.value === "address" ? address.value.trim() : kind.value };
-      await upload(model.host, chosen, signal, slot);
-      return { name: chosen.name, slot };
-    },
-  };
-}
 
 /**
  * @param {string} label
@@ -80,101 +29,122 @@ function sideFacts(label, { source, retrieved_at, urls, complete, summary }) {
 
 /**
  * @param {Model} model
- * @param {Compared} result
+ * @param {Compared} compared
  */
-function outcome(model, result) {
-  const kinds = CHANGES.map((change) =>
-    h(
-      "button",
-      {
-        type: "button",
-        className: "section",
-        onclick: () => model.filter({ change: model.filters.change === change ? null : change }),
-      },
-      wordLabel("change", change),
-      h("span", { className: "count" }, number(result.counts[change] ?? 0)),
-    ),
-  );
-  const hosts = Object.entries(result.hosts).map(([old, mapped]) => t("hostMapped", old, mapped));
-  const fields = result.compared.length
-    ? t("fieldsCompared", result.compared.join(", "))
+function outcome(model, compared) {
+  const hosts = Object.entries(compared.hosts).map(([old, mapped]) => t("hostMapped", old, mapped));
+  const fields = compared.compared.length
+    ? t("fieldsCompared", compared.compared.join(", "))
     : t("onlyAddresses");
   return [
-    h("h2", {}, t("differences")),
-    ...kinds,
+    ...CHANGES.map((change) =>
+      countButton(model, { change }, wordLabel("change", change), compared.counts[change] ?? 0),
+    ),
     h(
       "dl",
       { className: "facts" },
-      ...sideFacts(t("side_old"), result.old),
-      ...sideFacts(t("side_new"), result.new),
+      ...sideFacts(t("side_old"), compared.old),
+      ...sideFacts(t("side_new"), compared.new),
     ),
     h("p", { className: "quiet" }, [t("matchingRule"), ...hosts, fields].join(" ")),
-    !(result.old.complete && result.new.complete) && h("p", { className: "quiet" }, t("unknownLead")),
+    !(compared.old.complete && compared.new.complete) && h("p", { className: "quiet" }, t("unknownLead")),
   ];
 }
 
-/** @param {Model} model */
-export function comparePanel(model) {
-  const [old, fresh] = [chooser(model, "old"), chooser(model, "new")];
+/**
+ * @param {Model} model
+ * @param {(sides: Sides) => Promise<unknown>} compare
+ */
+function sidesForm(model, compare) {
+  const [old, fresh] = [chooser("old"), chooser("new")];
   const hosts = h("input", { placeholder: "staging.example.com=example.com", spellcheck: false });
-  const results = h("div", { ariaLive: "polite" });
-  let strict = false;
-  /** @type {Compared | null} */
-  let result = null;
-
-  const run = () =>
-    task(t("comparing"), async (signal, update) => {
-      const sides = { old: await old.which(signal), new: await fresh.which(signal) };
-      const map_hosts = hosts.value
-        .replace(/\s*=\s*/g, "=")
-        .split(/[\s,;]+/)
-        .filter(Boolean);
-      result = await model.host.call(
-        "compare",
-        { ...sides, map_hosts, strict, relay: true },
-        {
-          signal,
-          onProgress: (step) => step.event === "count" && update(t("comparing"), step.done / step.total),
-        },
-      );
-      fill(results, ...outcome(model, result));
-      if (!panel.hidden) model.showChanges(result);
-    });
-
-  /** @param {string} [chosen] the snapshot to take as the old side */
-  async function offer(chosen) {
-    const { snapshot, source } = model.state;
-    const usable = (await model.host.call("snapshots", {})).rows.filter((each) => !each.problem);
-    const earlier = chosen ?? usable.find((each) => each.source === source)?.name;
-    const isOld = snapshot !== null && !chosen;
-    old.offer(usable, isOld ? "own" : earlier ? SAVED + earlier : "file", Boolean(chosen));
-    fresh.offer(usable, isOld ? "address" : "own", Boolean(chosen));
-  }
-
+  const strict = h("input", { type: "checkbox" });
   const options = h(
     "details",
     {},
     h("summary", {}, t("compareOptions")),
     h("label", {}, t("mapHosts"), hosts),
-    checkbox(t("strict"), false, (checked) => {
-      strict = checked;
-    }),
+    h("label", { className: "switch" }, strict, t("strict")),
   );
-  const choice = form(
-    run,
-    ...old.fields,
-    ...fresh.fields,
-    options,
-    h("button", { className: "primary" }, t("compare")),
+  const get = () => ({
+    old: old.get(),
+    new: fresh.get(),
+    map_hosts: hosts.value.replace(/\s*=\s*/g, "=").match(/[^\s,;]+/g) ?? [],
+    strict: strict.checked,
+  });
+  const submit = h("button", { className: "primary" }, t("compare"));
+  const element = form(() => compare(get()), old.element, fresh.element, options, submit);
+  if (model.state.snapshot) fresh.address.value = model.state.source;
+  return {
+    element: Object.assign(element, { className: "stack" }),
+    old,
+    get,
+    /** @param {Sides} sides */
+    set(sides) {
+      old.set(sides.old);
+      fresh.set(sides.new);
+      [hosts.value, strict.checked] = [sides.map_hosts.join(", "), sides.strict];
+      options.open ||= sides.strict || sides.map_hosts.length > 0;
+    },
+    /** @param {SavedSnapshot[]} snapshots */
+    offer(snapshots) {
+      const { snapshot, source } = model.state;
+      const usable = snapshots.filter((each) => !each.problem);
+      const earlier = usable.find((each) => each.source === source);
+      old.offer(usable, snapshot ? "own" : earlier ? SAVED + earlier.name : "file");
+      fresh.offer(usable, snapshot ? "address" : "own");
+    },
+  };
+}
+
+/**
+ * @param {Model} model
+ * @param {Frame} frame
+ */
+export function install(model, frame) {
+  /** @type {Result<Sides, Compared>} */
+  const result = new Result(model, {
+    kind: "changes",
+    tab: "compare",
+    doing: t("comparing"),
+    usesOpen: (sides) => !(sides.old && sides.new),
+    rereads: true,
+    async make(sides, work) {
+      const request = { ...sides, ...(await sendSides(model, sides, work.signal)), relay: true };
+      return model.host.call("compare", request, work);
+    },
+  });
+  const choice = sidesForm(model, (sides) => result.run(sides));
+  choice.offer([]);
+  frame.chosenSides = () => (choice.element.reportValidity() ? choice.get() : null);
+  /** @param {string} name */
+  const compareWith = (name) => {
+    choice.set({ ...choice.get(), old: { url: SAVED + name }, new: null });
+    choice.element.requestSubmit();
+  };
+  const differences = h("section", { ariaLive: "polite" });
+  result.onChange(() => {
+    const { inputs, reply } = result;
+    if (inputs) choice.set(inputs);
+    const title = h(
+      "h2",
+      { className: "with-action" },
+      t("differences"),
+      button(t("clear"), () => result.drop(), "small"),
+    );
+    fill(differences, ...(reply ? [title, ...outcome(model, reply)] : []));
+  });
+  // Another result of this tab brings a panel of its own.
+  const isShown = () => model.tab === "compare" && ["changes", "pages", "listing"].includes(model.kind);
+  const panel = fill(
+    frame.panel(t("tab_compare"), isShown),
+    choice.element,
+    frame.inCompare,
+    differences,
+    snapshotSection(model, compareWith, choice.offer),
   );
-  const panel = panelElement(t("tabCompare"), Object.assign(choice, { className: "stack" }), results);
-  model.on("tab", (tab) => {
-    if (tab === "compare") offer().catch(complain);
-    model.showChanges(tab === "compare" ? result : null);
+  dropTarget(panel, (files) => {
+    const file = onlyFile(files);
+    if (file) choice.old.set({ file });
   });
-  model.on("compare", (name) => {
-    model.emit("tab", "compare");
-    offer(name).then(run, complain);
-  });
-  return panel;
 }

@@ -1,23 +1,27 @@
 // One row in full. Images and videos are shown as their addresses: nothing remote is loaded.
 import { button, fileName, fill, h, iconButton, link } from "../reader/dom.js";
 import { complain } from "../reader/notices.js";
-import { number, t } from "../reader/text.js";
+import { number, t, textFor } from "../reader/text.js";
 import { findingItem } from "./findings.js";
 import { severityLabel } from "./labels.js";
 
-/** @import { RowDetails } from "../host/protocol.js" */
+/** @import { RowDetails, Table, TableRow } from "../host/protocol.js" */
 /** @import { Child } from "../reader/dom.js" */
 /** @import { Model } from "../reader/model.js" */
 /** @import { Key } from "../reader/text.js" */
+/** @import { Frame } from "./frame.js" */
 
 /** @param {Array<[string, string | string[] | null]>} pairs */
-function facts(pairs) {
+export function facts(pairs) {
   const rows = pairs.flatMap(([name, value]) =>
-    value === null
-      ? []
-      : [h("dt", {}, name.replaceAll("_", " ")), h("dd", {}, link([value].flat().join(", ")))],
+    value === null ? [] : [h("dt", {}, name), h("dd", {}, link([value].flat().join(", ")))],
   );
   return h("dl", { className: "facts" }, ...rows);
+}
+
+/** @param {Record<string, string | string[]>} item */
+function tags(item) {
+  return facts(Object.entries(item).map(([name, value]) => [name.replaceAll("_", " "), value]));
 }
 
 /**
@@ -26,26 +30,22 @@ function facts(pairs) {
  * @param {Child[]} content
  */
 function part(title, count, ...content) {
-  return (
-    count > 0 &&
-    h("section", {}, h("h3", {}, t(title), " ", h("span", { className: "count" }, number(count))), ...content)
-  );
+  const heading = h("h3", {}, t(title), " ", h("span", { className: "count" }, number(count)));
+  return count > 0 && h("section", {}, heading, ...content);
 }
 
 /**
  * @param {Model} model
- * @param {RowDetails} reply
- * @param {HTMLElement} findings
+ * @param {RowDetails} page
+ * @param {Child[]} sections
  */
-function content(model, { details, shortened, rows }, findings) {
+function ofPage(model, { details, shortened, rows }, ...sections) {
   const { loc, images, alternates, videos, news } = details;
   const places = rows.map(({ file, sitemap, line }) => {
-    const show = button(
-      t("atLine", fileName(sitemap), line),
-      () => model.emit("source", { file, line, near: loc }),
-      "finding place",
-    );
-    return Object.assign(show, { title: sitemap });
+    const show = () => model.emit("source", { file, line, near: loc });
+    return Object.assign(button(t("atLine", fileName(sitemap), line), show, "finding place"), {
+      title: sitemap,
+    });
   });
   return [
     h("p", { className: "loc" }, link(loc)),
@@ -54,73 +54,116 @@ function content(model, { details, shortened, rows }, findings) {
       [t("column_changefreq"), details.changefreq],
       [t("column_priority"), details.priority],
     ]),
-    h("section", {}, h("h3", {}, t("tabFindings")), findings),
+    ...sections,
     part("listedIn", rows.length, ...places),
-    part("column_images", images.length, ...images.map((image) => facts(Object.entries(image)))),
+    part("column_images", images.length, ...images.map(tags)),
     part(
       "column_alternates",
       alternates.length,
       facts(alternates.map(({ hreflang, href }) => [hreflang, href])),
     ),
-    part("column_videos", videos.length, ...videos.map((video) => facts(Object.entries(video)))),
-    part("news", news ? 1 : 0, facts(Object.entries(news ?? {}))),
+    part("column_videos", videos.length, ...videos.map(tags)),
+    part("news", news ? 1 : 0, tags(news ?? {})),
     shortened && h("p", { className: "quiet" }, t("shortened")),
   ];
 }
 
-/** @param {Model} model */
-export function detailsPanel(model) {
-  const body = h("div");
-  const panel = h("aside", {
-    className: "panel details",
-    ariaLabel: t("details"),
-    hidden: true,
-    tabIndex: 0,
+/**
+ * A result's row: each of its cells, whole.
+ * @param {TableRow} row
+ * @param {Table} table
+ */
+function ofResult(row, table) {
+  const cells = table.layout.flatMap(({ name, kind }) => {
+    const value = name === "change" ? row.change : row.values?.[name];
+    if (!value || (kind === "count" && value === "0")) return [];
+    const [, side, field = name] = /^(old|new)_(.+)/.exec(name) ?? [];
+    const label = textFor("column", field) + (side ? ` (${textFor("side", side).toLowerCase()})` : "");
+    return [/** @type {[string, string]} */ ([label, kind === "word" ? textFor(name, value) : value])];
   });
+  return [h("p", { className: "loc" }, link(row.loc)), facts(cells)];
+}
+
+/**
+ * @param {Model} model
+ * @param {number} row
+ * @param {AbortSignal} signal
+ */
+async function findingsOf(model, row, signal) {
+  await model.loaded;
+  await model.audit();
+  const { rows } = await model.host.call("findings", { row }, { signal });
+  const items = rows.map((finding) =>
+    h(
+      "div",
+      {},
+      severityLabel(finding.severity),
+      " ",
+      h("code", {}, finding.rule),
+      findingItem(model, finding, false),
+      h("p", { className: "quiet" }, finding.fix),
+    ),
+  );
+  return rows.length ? items : [h("p", { className: "quiet" }, t("noRowFindings"))];
+}
+
+/**
+ * @param {Model} model
+ * @param {Frame} frame
+ */
+export function install(model, frame) {
+  /** @type {{ row: TableRow, revision: number, among: number } | null} */
+  let shown = null;
   let request = new AbortController();
+  const body = h("div");
+  const panel = frame.panel(t("details"), () => shown, "after");
   const close = () => {
     request.abort();
-    // The keyboard goes back to where it came from.
-    if (panel.contains(document.activeElement))
-      document.querySelector(".table")?.querySelector("div")?.focus();
+    shown = null;
     panel.hidden = true;
   };
-  fill(panel, h("h2", {}, t("details"), iconButton("×", t("close"), close)), body);
+  panel.classList.add("details");
+  fill(panel, h("h2", { className: "with-action" }, t("details"), iconButton("×", t("close"), close)), body);
 
-  /** @param {number} row */
+  /** @param {TableRow} row */
   async function show(row) {
+    const { table } = model;
+    if (!table || table.listing || frame.looks.get(table.kind)?.ownDetails) return;
     request.abort();
     request = new AbortController();
     const { signal } = request;
-    const reply = await model.host.call("details", { row }, { signal });
+    shown = { row, revision: model.state.revision, among: table.shown };
+    const page =
+      table.kind === "pages" ? await model.host.call("details", { row: row.id }, { signal }) : null;
+    const sections = await Promise.all(frame.detailSections.map((section) => section(row, page)));
     if (signal.aborted) return;
     const findings = h(
       "div",
       {},
       h("p", { className: "quiet" }, t(model.loading ? "waitForLoad" : "checking")),
     );
-    fill(body, ...content(model, reply, findings));
-    panel.hidden = false;
-    await model.loaded;
-    await model.audit();
-    const { rows } = await model.host.call("findings", { row }, { signal });
-    const items = rows.map((finding) =>
-      h(
-        "div",
-        {},
-        severityLabel(finding.severity),
-        " ",
-        h("code", {}, finding.rule),
-        findingItem(model, finding, false),
-        h("p", { className: "quiet" }, finding.fix),
-      ),
+    const audited = h("section", {}, h("h3", {}, t("tab_findings")), findings);
+    fill(
+      body,
+      ...(page ? ofPage(model, page, ...sections, audited) : [...ofResult(row, table), ...sections]),
     );
-    fill(findings, ...items, !rows.length && h("p", { className: "quiet" }, t("noRowFindings")));
+    panel.hidden = false;
+    if (page) fill(findings, ...(await findingsOf(model, row.id, signal)));
   }
 
-  model.on("details", (row) => show(row).catch(complain));
-  model.on("moved", (row) => !panel.hidden && row !== null && show(row).catch(complain));
-  model.on("table", () => (model.table?.listing || model.comparison) && close());
-  addEventListener("keydown", (event) => event.key === "Escape" && close());
-  return panel;
+  model.on("chosen", (row) => show(row).catch(complain));
+  model.on("moved", (row) => shown && show(row).catch(complain));
+  model.on("table", ({ stay }) => {
+    if (!shown) return;
+    const { row, revision, among } = shown;
+    const same = model.table?.rows.find(({ id, loc }) => id === row.id && loc === row.loc);
+    const isCurrent = revision === model.state.revision;
+    // A row that is scrolled out of sight is still there if the table has not changed.
+    if (!same && !(stay && isCurrent && among === model.table?.shown)) close();
+    else if (same && !model.loading && !(isCurrent && JSON.stringify(same) === JSON.stringify(row)))
+      show(same).catch(complain);
+  });
+  document.addEventListener("keydown", (event) => {
+    if (event.key === "Escape" && !document.querySelector("dialog[open], :popover-open")) close();
+  });
 }

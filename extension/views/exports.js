@@ -1,50 +1,77 @@
 // Export and copy: the rows shown, in the order shown, in the bytes that the command line writes.
 import metadata from "../host/metadata.json" with { type: "json" };
 import { receive } from "../host/transfer.js";
-import { button, h, menu } from "../reader/dom.js";
+import { menu } from "../reader/bars.js";
+import { button, h } from "../reader/dom.js";
 import { notify, task } from "../reader/notices.js";
 import { copy, save } from "../reader/saving.js";
-import { counted, t, textFor } from "../reader/text.js";
+import { counted, countedFor, LANGUAGE, t, textFor } from "../reader/text.js";
 
-/** @import { ExportRequest } from "../host/protocol.js" */
+/** @import { ExportRequest, Table } from "../host/protocol.js" */
 /** @import { Model } from "../reader/model.js" */
+/** @import { Frame } from "./frame.js" */
+/** @typedef {{ items?: string, of?: () => Promise<Table | null> }} Choice `of` gives another table than the one shown */
 
-const ON_TOOLBAR = ["csv", "json"];
+const WITH_A_BUTTON = ["csv", "json", "html"];
+/** @type {Record<string, { kinds: string[] | null, lines: boolean }>} */
+const FORMATS = metadata.formats;
+// Excel splits a CSV file at semicolons wherever the decimal sign is a comma.
+const EXCEL_WANTS_SEMICOLONS = [LANGUAGE, navigator.language].some((tag) =>
+  (1.5).toLocaleString(tag).includes(","),
+);
+
+/**
+ * Says what was written, and what is missing from it.
+ * @param {string} written
+ * @param {string[]} lacks for a table, `model.lacks()`: the very words that the status line has
+ * @param {string[]} [remarks] whole sentences
+ * @param {string} [advice]
+ */
+export function confirm(written, lacks, remarks = [], advice = "") {
+  const missing = lacks.map((text) => text.replace(/[.。]$/, "")).join("; ");
+  const caveats = [...remarks, ...(missing ? [t("incompleteExport", missing)] : [])];
+  notify([written, ...caveats, advice].join(" ").trim(), caveats.length ? "warning" : "done");
+}
 
 /**
  * @param {Model} model
  * @param {"exporting" | "copying"} doing
- * @param {Pick<ExportRequest, "format" | "items">} what
- * @param {(content: Blob, amount: string, suffix: string) => Promise<string>} deliver gives the confirmation
+ * @param {string} name of the format
+ * @param {Choice} choice
+ * @param {(content: Blob, amount: string, fileName: string) => Promise<string>} deliver gives the confirmation
  */
-function transfer(model, doing, what, deliver) {
-  return task(t(doing, ""), async (signal, update) => {
-    const table = await model.currentTable();
+function transfer(model, doing, name, { items, of }, deliver) {
+  const format = /** @type {ExportRequest["format"]} */ (name);
+  return task(t(doing, ""), async ({ signal, update }) => {
+    const table = await (of ? of() : model.currentTable());
     if (!table) return;
-    const unit = what.items || model.comparison ? "rows" : "urls";
+    const { view, kind, shown, missing } = table;
+    const lacks = of ? [missing ?? []].flat() : model.lacks();
+    const amount = (/** @type {number} */ rows) =>
+      items ? counted("rows", rows) : countedFor("amount", kind, rows);
     const { result, content } = await receive(
       model.host,
-      (onProgress) => model.host.call("export", { view: table.view, ...what }, { signal, onProgress }),
-      (rows) => update(t(doing, counted(unit, rows)), what.items ? 0 : rows / table.shown),
+      (onProgress) => model.host.call("export", { view, format, items }, { signal, onProgress }),
+      (rows) => update(t(doing, amount(rows)), items ? 0 : rows / shown),
     );
     signal.throwIfAborted();
-    const confirmation = await deliver(content, counted(unit, result.rows), result.suffix);
-    const caveats = [...result.remarks, ...(table.missing ? [t("incompleteExport", table.missing)] : [])];
-    notify([confirmation, ...caveats].join(" "), caveats.length ? "warning" : "done");
+    const part = items ?? (name === "html" ? "report" : !["pages", "listing"].includes(kind) && kind);
+    const stem = [model.state.name, part].filter(Boolean).join("-");
+    const written = await deliver(content, amount(result.rows), `${stem}.${result.suffix}`);
+    const remarks = [...result.remarks, ...(table.listing ? [t("listingExport")] : [])];
+    confirm(written, lacks, remarks, name === "csv" && EXCEL_WANTS_SEMICOLONS ? t("excelHint") : "");
   });
 }
 
 /**
  * @param {Model} model
- * @param {ExportRequest["format"]} format
- * @param {ExportRequest["items"]} [items]
+ * @param {string} format
+ * @param {Choice} [choice]
  */
-export function exportRows(model, format, items) {
-  const stem = [model.state.name, items ?? (model.comparison && "changes")].filter(Boolean).join("-");
-  return transfer(model, "exporting", { format, items }, async (content, amount, suffix) => {
-    const name = `${stem}.${suffix}`;
+export function exportRows(model, format, choice = {}) {
+  return transfer(model, "exporting", format, choice, async (content, amount, name) => {
     save(content, name);
-    return t("exported", amount, name);
+    return format === "html" ? t("reportSaved", name) : t("exported", amount, name);
   });
 }
 
@@ -53,7 +80,7 @@ export function exportRows(model, format, items) {
  * @param {"txt" | "tsv"} format
  */
 export function copyRows(model, format) {
-  return transfer(model, "copying", { format }, async (content, amount) => {
+  return transfer(model, "copying", format, {}, async (content, amount) => {
     // Past the longest string that the browser can make, the text comes back empty.
     const text = await content.text().catch(() => "");
     if (content.size && !text) throw new Error(t("copyFailed"));
@@ -62,29 +89,38 @@ export function copyRows(model, format) {
   });
 }
 
-/** @param {Model} model */
-export function formatsMenu(model) {
+/**
+ * @param {Model} model
+ * @param {string} format
+ */
+export function hasFormat({ kind }, format) {
+  return format in FORMATS && (FORMATS[format]?.kinds ?? [kind]).includes(kind);
+}
+
+/**
+ * @param {Model} model
+ * @param {Frame} frame
+ */
+export function formatsMenu(model, frame) {
+  /** @param {boolean} ofLines */
+  const formats = (ofLines) =>
+    Object.keys(FORMATS)
+      .filter(
+        (name) => FORMATS[name]?.lines === ofLines && hasFormat(model, name) && !WITH_A_BUTTON.includes(name),
+      )
+      .map((name) => button(textFor("format", name), () => exportRows(model, name)));
   return menu(t("moreFormats"), () => {
-    const { kind = "", items = [] } = model.table ?? {};
-    /** @param {boolean} ofLines */
-    const formats = (ofLines) =>
-      Object.entries(metadata.formats)
-        .filter(
-          ([name, { kinds, lines }]) =>
-            lines === ofLines && (kinds ?? [kind]).includes(kind) && !ON_TOOLBAR.includes(name),
-        )
-        .map(([name]) =>
-          button(textFor("format", name), () =>
-            exportRows(model, /** @type {ExportRequest["format"]} */ (name)),
-          ),
-        );
+    const shapes = (model.table?.items ?? []).map((items) =>
+      button(textFor("items", items), () => exportRows(model, "csv", { items })),
+    );
+    const further = [...shapes, ...frame.exportItems.flatMap((items) => items())].filter(Boolean);
     return [
       ...formats(false),
       button(t("copyTable"), () => copyRows(model, "tsv")),
       h("hr"),
       ...formats(true),
-      items.length > 0 && h("hr"),
-      ...items.map((name) => button(textFor("items", name), () => exportRows(model, "csv", name))),
+      further.length > 0 && h("hr"),
+      ...further,
     ];
   });
 }

@@ -8,9 +8,13 @@ import { remedy, stateLabel } from "./labels.js";
 
 /** @import { FileRow } from "../host/protocol.js" */
 /** @import { Model } from "../reader/model.js" */
+/** @import { Frame } from "./frame.js" */
 
-/** @param {Model} model */
-export function filesView(model) {
+/**
+ * @param {Model} model
+ * @param {Frame} frame
+ */
+export function install(model, frame) {
   const note = h("p", { className: "file-note quiet" }, t("filesHint"));
   /** @param {FileRow} file */
   const explain = (file) => {
@@ -87,7 +91,6 @@ export function filesView(model) {
     grid.element,
     h("div", { className: "bar last" }, note, order),
   );
-  model.on("tab", (tab) => tab === "files" && refresh(true).catch(complain));
-  model.on("state", () => !view.hidden && refresh(true).catch(complain));
-  return view;
+  frame.view(view, () => model.tab === "files");
+  model.on(["view", "state"], () => model.tab === "files" && refresh(true).catch(complain));
 }

@@ -7,6 +7,7 @@ import { sidePanel } from "./panel.js";
 
 /** @import { FindingRow, Group } from "../host/protocol.js" */
 /** @import { Model } from "../reader/model.js" */
+/** @import { Frame } from "./frame.js" */
 
 const STEP = 20;
 
@@ -53,12 +54,15 @@ function groupBody(model, group) {
   ];
 }
 
-/** @param {Model} model */
-export function findingsPanel(model) {
+/**
+ * @param {Model} model
+ * @param {Frame} frame
+ */
+export function install(model, frame) {
   /** @type {Map<string, { group: Group, head: HTMLElement, body: HTMLElement }>} */
   const items = new Map();
   /** @type {string | null} */
-  let chosen = null;
+  let chosen = model.filters.rule ? String(model.filters.rule) : null;
 
   /** @param {string | null} rule */
   function unfold(rule) {
@@ -93,7 +97,7 @@ export function findingsPanel(model) {
 
   model.on("rule", unfold);
   model.on("filters", () => chosen && items.get(chosen)?.group.rows && !model.filters.rule && unfold(null));
-  return sidePanel(model, "findings", t("tabFindings"), async () => {
+  sidePanel(model, frame, "findings", async () => {
     const { groups, remark } = await model.audit();
     items.clear();
     const elements = groups.map(groupItem);

@@ -1,26 +1,57 @@
-// The top bar: the real address, "View original", and the menu.
+// The top bar: the real address, the tabs, "View original", and the menu.
 import { SAVED } from "../opening/approval.js";
 import { autoOpens, setAutoOpen } from "../opening/settings.js";
-import { button, checkbox, h, isWebAddress, menu } from "../reader/dom.js";
+import { fitting, menu, shrinking } from "../reader/bars.js";
+import { button, checkbox, h, isWebAddress } from "../reader/dom.js";
 import { notify } from "../reader/notices.js";
 import { copy } from "../reader/saving.js";
-import { t } from "../reader/text.js";
+import { t, textFor } from "../reader/text.js";
 
 /** @import { Target } from "../opening/approval.js" */
-/** @import { Model } from "../reader/model.js" */
-/** @import { Local } from "./start.js" */
+/** @import { Local } from "../reader/local.js" */
+/** @import { Model, Tab } from "../reader/model.js" */
+
+/** @type {Tab[]} */
+const TABS = ["table", "findings", "overview", "files", "source", "compare"];
 
 export function autoOpenSwitch() {
   return checkbox(t("autoOpen"), autoOpens(), setAutoOpen);
 }
 
-function mainMenu() {
-  return menu(t("menu"), () => [
+/** @param {Model} model */
+function tabList(model) {
+  const tabs = TABS.map((name, place) => {
+    const tab = Object.assign(
+      button(textFor("tab", name), () => model.showTab(name)),
+      { role: "tab" },
+    );
+    tab.onkeydown = (event) => {
+      const target = { ArrowLeft: place - 1, ArrowRight: place + 1, Home: 0, End: -1 }[event.key];
+      const next = target !== undefined && tabs.at(target % tabs.length);
+      if (!next) return;
+      next.focus();
+      next.click();
+    };
+    model.watch(() => {
+      const isShown = model.tab === name;
+      Object.assign(tab, { ariaSelected: String(isShown), tabIndex: isShown ? 0 : -1 });
+    });
+    return tab;
+  });
+  return h("div", { role: "tablist", ariaLabel: t("views") }, ...tabs);
+}
+
+/** @param {Model} [model] */
+function mainMenu(model) {
+  const [opener, list] = menu(t("menu"), () => [
     button(t("openAnother"), () => location.assign(location.pathname)),
+    model?.state.can_refresh && button(t("readAgain"), () => model.load({ refresh: true })),
+    model?.state.can_use_session && button(t("useSession"), () => model.load({ use_session: true })),
     autoOpenSwitch(),
     h("hr"),
     h("p", { className: "quiet" }, t("shortcuts")),
   ]);
+  return [shrinking(opener, { icon: "menu" }), list];
 }
 
 /** @param {string} url */
@@ -40,18 +71,26 @@ export function header(source, model) {
   const { snapshot, root, source: taken } = model?.state ?? {};
   const url = "url" in source && !source.url.startsWith(SAVED) ? source.url : null;
   const original = url && (isWebAddress(url) ? url : root?.final_url);
-  const label = "url" in source ? source.url : source.label;
-  return h(
-    "header",
-    {},
-    brand,
+  const label = snapshot
+    ? t("snapshotOf", snapshot, taken ?? "")
+    : "url" in source
+      ? source.url
+      : source.label;
+  const copyAddress = () => copy(label).then(() => notify(t("addressCopied")));
+  return fitting(
     h(
-      "span",
-      { className: "address", title: t("address") },
-      snapshot ? t("snapshotOf", snapshot, taken ?? "") : label,
+      "header",
+      {},
+      brand,
+      model && tabList(model),
+      h("span", { className: "address", title: label }, h("bdi", {}, label)),
+      url && shrinking(button(t("copyAddress"), copyAddress), { icon: "link" }),
+      original &&
+        shrinking(
+          button(t("viewOriginal"), () => viewOriginal(original)),
+          { icon: "original" },
+        ),
+      ...mainMenu(model),
     ),
-    url && button(t("copyAddress"), () => copy(url).then(() => notify(t("addressCopied")))),
-    original && button(t("viewOriginal"), () => viewOriginal(original)),
-    ...mainMenu(),
   );
 }

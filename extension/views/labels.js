@@ -1,9 +1,11 @@
 // States and severities as a sign and a word: colour never carries a meaning alone.
 import { button, h } from "../reader/dom.js";
-import { t, textFor } from "../reader/text.js";
+import { number, t, textFor } from "../reader/text.js";
 
 /** @import { FileRow, Group } from "../host/protocol.js" */
 /** @import { Model } from "../reader/model.js" */
+/** @import { Child } from "../reader/dom.js" */
+/** @import { Asked } from "../reader/query.js" */
 /** @import { Key } from "../reader/text.js" */
 
 /** @type {Record<FileRow["state"], [Key, string]>} */
@@ -40,11 +42,10 @@ export function severityMark(severity) {
  * @param {Model} model
  * @param {FileRow} file
  */
-export function remedy(model, { id, state, cause, blocked_host }) {
+export function remedy(model, { id, can_retry, blocked_host }) {
   if (model.state.snapshot) return null;
   if (blocked_host) return button(t("allowHost"), () => model.load({ allow_host: blocked_host }), "small");
-  const again = id > 0 && (state === "failed" || state === "truncated" || cause === "cancelled");
-  return again && button(t("retry"), () => model.load({ files: [id] }), "small");
+  return can_retry && button(t("retry"), () => model.load({ files: [id] }), "small");
 }
 
 /**
@@ -54,4 +55,25 @@ export function remedy(model, { id, state, cause, blocked_host }) {
  */
 export function wordLabel(column, word) {
   return h("span", { className: `sign ${word}` }, textFor(column, word));
+}
+
+/**
+ * A count that is a filter: pressing it sets the filter, and pressing it again takes it off.
+ * @param {Model} model
+ * @param {Asked} filter one name and its value
+ * @param {Child} label
+ * @param {number} count
+ */
+export function countButton(model, filter, label, count) {
+  const [name = "", value] = Object.entries(filter)[0] ?? [];
+  const isOn = () => /** @type {Record<string, unknown>} */ (model.filters)[name] === value;
+  const onclick = () => model.filter(isOn() ? { [name]: null } : filter);
+  const element = h(
+    "button",
+    { type: "button", className: "section", name: `${name}=${value}`, onclick, ariaPressed: String(isOn()) },
+    h("span", {}, label),
+    h("span", { className: "count" }, number(count)),
+  );
+  model.on("filters", () => element.setAttribute("aria-pressed", String(isOn())), element);
+  return element;
 }

@@ -1,34 +1,37 @@
 // "Is this page in the sitemap, and in which file?", for the page on which the toolbar button was pressed.
-import { button, fill, h } from "../reader/dom.js";
-import { complain } from "../reader/notices.js";
+import { button } from "../reader/dom.js";
+import { Result } from "../reader/result.js";
 import { t } from "../reader/text.js";
-import { banner } from "./banners.js";
 
 /** @import { Model } from "../reader/model.js" */
 
 /**
  * @param {Model} model
- * @param {string} page
+ * @param {string} url
  */
-async function answer(model, page) {
-  await model.load();
-  const { rows } = await model.host.call("lookup", { url: page });
+async function answer(model, url) {
+  const { rows } = await model.host.call("lookup", { url });
   const exact = new Set(rows.filter((row) => row.exact).map((row) => row.sitemap));
   if (exact.size) return t("lookUpYes", [...exact].join(", "));
   if (rows[0]) return t("lookUpNear", rows[0].sitemap, rows[0].loc);
-  return model.state.gaps ? t("lookUpUnknown", model.state.summary) : t("lookUpNo");
+  const { gaps, unloaded, summary } = model.state;
+  return gaps + unloaded ? t("lookUpUnknown", summary) : t("lookUpNo");
 }
 
 /**
  * @param {Model} model
  * @param {string} page
  */
-export function lookUpBar(model, page) {
-  const result = h("strong", { ariaLive: "polite" });
-  const ask = button(
-    t("lookUp"),
-    () => answer(model, page).then((text) => fill(result, text), complain),
-    "small",
-  );
-  return banner("note", t("cameFrom", page), ask, result);
+export function addLookUp(model, page) {
+  /** @type {Result<string, string>} */
+  const result = new Result(model, {
+    kind: "lookup",
+    doing: t("checking"),
+    make: (url) => answer(model, url),
+  });
+  const question = () => ({
+    text: t("cameFrom", page),
+    actions: [button(t("lookUp"), () => result.run(page), "small")],
+  });
+  model.addNotes(() => [result.reply ? { text: result.reply } : question()]);
 }

@@ -7,6 +7,7 @@ import { sidePanel } from "./panel.js";
 /** @import { Bar, Overview, Section } from "../host/protocol.js" */
 /** @import { Model } from "../reader/model.js" */
 /** @import { Key } from "../reader/text.js" */
+/** @import { Frame } from "./frame.js" */
 
 const SECTIONS_SHOWN = 50;
 const SINGLES_SHOWN = 12;
@@ -114,9 +115,12 @@ async function sectionItem(model, { path, urls, has_sections }, whole, open) {
   return h("li", {}, has_sections ? toggle : h("span"), choose, below);
 }
 
-/** @param {Model} model */
-export function overviewPanel(model) {
-  return sidePanel(model, "overview", t("tabOverview"), async () => {
+/**
+ * @param {Model} model
+ * @param {Frame} frame
+ */
+export function install(model, frame) {
+  sidePanel(model, frame, "overview", async () => {
     const [{ overview }, sections] = await Promise.all([
       model.host.call("overview", {}),
       sectionList(model, null, model.state.urls),

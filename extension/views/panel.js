@@ -1,54 +1,49 @@
-// A side panel about all loaded files: filled when it is first shown, and again when the files change.
-import { fill, h } from "../reader/dom.js";
-import { complain } from "../reader/notices.js";
-import { t } from "../reader/text.js";
+// A side panel about all loaded files: filled when it is first shown, and again when what it tells of changes.
+import { isQuiet } from "../host/port.js";
+import { button, fill, h } from "../reader/dom.js";
+import { t, textFor } from "../reader/text.js";
+import { loadPages } from "./children.js";
 
 /** @import { Child } from "../reader/dom.js" */
 /** @import { Model, Tab } from "../reader/model.js" */
+/** @import { Frame } from "./frame.js" */
 
-/**
- * @param {string} label
- * @param {Child[]} children
- */
-export function panelElement(label, ...children) {
-  // It may scroll, which must work by keyboard too.
-  return h("aside", { className: "panel", ariaLabel: label, tabIndex: 0 }, ...children);
+/** @param {Model} model */
+function onlyIndex(model) {
+  if (!model.state.is_index || model.walked) return [];
+  return [h("p", { className: "quiet" }, t("onlyIndex")), button(t("loadChildren"), () => loadPages(model))];
 }
 
 /**
  * @param {Model} model
+ * @param {Frame} frame
  * @param {Tab} tab
- * @param {string} label
- * @param {() => Promise<Child[]>} content
+ * @param {(signal: AbortSignal) => Promise<Child[]>} content
+ * @param {() => unknown} [basis] what else it is made from, besides the files
  */
-export function sidePanel(model, tab, label, content) {
-  const panel = panelElement(label);
-  let shown = false;
-  let revision = -1;
+export function sidePanel(model, frame, tab, content, basis = () => null) {
+  const panel = frame.panel(textFor("tab", tab), () => model.tab === tab);
+  let drawn = { revision: -1, basis: "" };
+  let request = new AbortController();
   async function refresh() {
-    if (!shown || revision === model.state.revision) return;
-    if (model.loading) {
-      revision = -1;
-      fill(panel, h("p", { className: "quiet" }, t("waitForLoad")));
-      return;
-    }
-    const mine = model.state.revision;
-    revision = mine;
-    fill(panel, h("p", { className: "quiet" }, t("checking")), h("progress", { ariaLabel: t("checking") }));
-    try {
-      const children = await content();
-      const partial = model.state.is_index && !model.walked && h("p", { className: "quiet" }, t("onlyIndex"));
-      if (revision === mine) fill(panel, partial, ...children);
-    } catch (error) {
-      revision = -1;
-      fill(panel);
-      complain(error);
-    }
+    const wanted = { revision: model.loading ? -2 : model.state.revision, basis: JSON.stringify(basis()) };
+    if (model.tab !== tab || (wanted.revision === drawn.revision && wanted.basis === drawn.basis)) return;
+    const filesChanged = wanted.revision !== drawn.revision;
+    drawn = wanted;
+    request.abort();
+    request = new AbortController();
+    const { signal } = request;
+    if (model.loading) return fill(panel, h("p", { className: "quiet" }, t("waitForLoad")));
+    // While a filter is typed, the old figures stay in place, dimmed, so that nothing jumps.
+    if (filesChanged) fill(panel, h("progress", { ariaLabel: t("checking") }));
+    panel.ariaBusy = "true";
+    const children = await content(signal).catch((error) => [
+      !isQuiet(error) && h("p", { className: "quiet" }, error.message),
+    ]);
+    if (signal.aborted) return;
+    panel.ariaBusy = null;
+    fill(panel, ...onlyIndex(model), ...children);
   }
-  model.on("tab", (name) => {
-    shown = name === tab;
-    refresh();
-  });
-  model.on("state", refresh);
+  model.watch(refresh);
   return panel;
 }

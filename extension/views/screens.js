@@ -1,15 +1,11 @@
-// What fills the page when there is no table: asking, loading, failed, and trouble with the host.
+// What fills the page when there is no table: asking, loading and failed.
 import { goTo } from "../opening/approval.js";
 import { button, h, isWebAddress } from "../reader/dom.js";
-import { notify } from "../reader/notices.js";
-import { copy } from "../reader/saving.js";
 import { t } from "../reader/text.js";
 
-/** @import { Trouble } from "../host/port.js" */
 /** @import { Target } from "../opening/approval.js" */
 /** @import { Child } from "../reader/dom.js" */
-/** @import { Key } from "../reader/text.js" */
-/** @import { Local } from "./start.js" */
+/** @import { Local } from "../reader/local.js" */
 
 /**
  * @param {string} title
@@ -64,33 +60,5 @@ export function failedScreen(source, reason, cause, retry) {
       worthSearching && button(t("findSitemaps"), () => goTo({ url: url.origin, site: true })),
       button(t("openAnother"), () => location.assign(location.pathname)),
     ),
-  );
-}
-
-/**
- * @param {Trouble} trouble
- * @param {string} said
- * @param {() => void} retry
- */
-export function troubleScreen(trouble, said, retry) {
-  /** @type {Record<Trouble, [Key, Key, string]>} */
-  const advice = {
-    missing: ["hostMissing", "hostLead", "sitemap-lens install"],
-    forbidden: ["hostForbidden", "hostLead", `sitemap-lens install --extension-id ${chrome.runtime.id}`],
-    old: ["hostOld", "hostOldLead", "git pull && python3 -m pip install --upgrade ."],
-    exited: ["hostExited", "hostExitedLead", "sitemap-lens doctor"],
-    broken: ["hostBroken", "hostExitedLead", "sitemap-lens doctor"],
-  };
-  const [title, lead, command] = advice[trouble];
-  return screen(
-    t(title),
-    h("p", { role: "alert" }, t(lead)),
-    h("code", { className: "block" }, command),
-    actions(
-      button(t("retry"), retry, "primary"),
-      button(t("copyCommand"), () => copy(command).then(() => notify(t("commandCopied")))),
-    ),
-    h("p", { className: "quiet" }, t("hostFromClone")),
-    said && h("p", { className: "quiet" }, t("browserSaid", said)),
   );
 }

@@ -1,10 +1,10 @@
-// Saving a snapshot, and the list of those that are saved: in a panel, and on the start page.
+// Saving a snapshot, and the list of those that are saved: in Compare, and on the start page.
 import { Host } from "../host/port.js";
 import { goTo, SAVED } from "../opening/approval.js";
 import { ask, button, fill, form, h } from "../reader/dom.js";
-import { complain, notify, task } from "../reader/notices.js";
+import { complain, task } from "../reader/notices.js";
 import { counted, t, time } from "../reader/text.js";
-import { panelElement } from "./panel.js";
+import { confirm } from "./exports.js";
 
 /** @import { SavedSnapshot, Snapshots } from "../host/protocol.js" */
 /** @import { Model } from "../reader/model.js" */
@@ -27,7 +27,7 @@ function item({ name, source, retrieved_at, urls, complete, problem }, change, c
   };
   const remove = () =>
     ask(
-      { title: t("deleteTitle"), confirm: t("delete"), cancel },
+      { title: t("deleteTitle"), confirm: t("delete"), cancel, destroys: true },
       () => change({ action: "delete", name }),
       h("p", {}, t("deleteLead", name)),
     );
@@ -52,14 +52,16 @@ function item({ name, source, retrieved_at, urls, complete, problem }, change, c
 /**
  * @param {Host} host
  * @param {(name: string) => void} [compare]
+ * @param {(snapshots: SavedSnapshot[]) => void} [onList]
  */
-function snapshotList(host, compare) {
+function snapshotList(host, compare, onList) {
   const element = h("section", { hidden: true });
   /** @type {Change} */
   const change = (request = {}) =>
     host.call("snapshots", request).then(({ rows }) => {
       const items = rows.map((snapshot) => item(snapshot, change, compare));
       element.hidden = !rows.length;
+      onList?.(rows);
       fill(element, h("h2", {}, t("savedSnapshots")), h("ul", { className: "snapshots" }, ...items));
     }, complain);
   return { element, change };
@@ -76,36 +78,33 @@ export function savedSnapshots() {
   return element;
 }
 
-/** @param {Model} model */
-export function snapshotsPanel(model) {
-  const { element, change } = snapshotList(model.host, (name) => model.emit("compare", name));
+/**
+ * @param {Model} model
+ * @param {(name: string) => void} compare
+ * @param {(snapshots: SavedSnapshot[]) => void} onList
+ */
+export function snapshotSection(model, compare, onList) {
+  const { element, change } = snapshotList(model.host, compare, onList);
   const name = h("input", { placeholder: t("snapshotNameHint") });
   const save = () =>
-    task(t("saving"), async (signal, update) => {
-      await model.whole();
-      const saved = await model.host.call(
-        "snapshot",
-        { name: name.value.trim() || null },
-        {
-          signal,
-          onProgress: (step) => step.event === "count" && update(t("saving"), step.done / step.total),
-        },
-      );
+    task(t("saving"), async (work) => {
+      await model.whole(work.signal);
+      const saved = await model.host.call("snapshot", { name: name.value.trim() || null }, work);
       const { urls, gaps, unloaded, summary } = model.state;
-      const done = t("snapshotSaved", saved.name, counted("urls", urls));
-      if (gaps + unloaded) notify(`${done} ${t("incompleteExport", summary)}`, "warning");
-      else notify(done);
+      confirm(t("snapshotSaved", saved.name, counted("urls", urls)), gaps + unloaded ? [summary] : []);
       name.value = "";
       await change();
     });
-  const saving = form(
-    save,
-    h("label", {}, t("snapshotName"), name),
-    h("button", { className: "primary" }, t("saveSnapshot")),
-  );
-  model.on("tab", (tab) => tab === "snapshots" && change());
-  return panelElement(
-    t("tabSnapshots"),
+  const saving = form(save, h("label", {}, t("snapshotName"), name), h("button", {}, t("saveSnapshot")));
+  let wasShown = false;
+  model.watch(() => {
+    if (model.tab === "compare" && !wasShown) change();
+    wasShown = model.tab === "compare";
+  });
+  return h(
+    "section",
+    { className: "apart" },
+    h("h2", {}, t("snapshots")),
     h("p", { className: "quiet" }, t("snapshotLead")),
     Object.assign(saving, { className: "stack" }),
     element,

@@ -3,12 +3,15 @@ import { receive } from "../host/transfer.js";
 import { button, fileName, fill, h } from "../reader/dom.js";
 import { Grid } from "../reader/grid.js";
 import { complain, notify, task } from "../reader/notices.js";
+import { remember, remembered } from "../reader/resume.js";
 import { save } from "../reader/saving.js";
 import { t } from "../reader/text.js";
+import { confirm } from "./exports.js";
 import { xpathBox } from "./xpath.js";
 
 /** @import { FileRow, SourceRow } from "../host/protocol.js" */
 /** @import { Model, Place } from "../reader/model.js" */
+/** @import { Frame } from "./frame.js" */
 
 const LISTED_FILES = 1000;
 
@@ -29,19 +32,27 @@ function downloadTree(model, file) {
     .at(-1)
     ?.replace(/(\.(xml|gz))+$/i, "");
   const name = `${stem || "sitemap"}-tree.json`;
-  return task(t("converting"), async (signal) => {
+  return task(t("converting"), async ({ signal }) => {
     const convert = (/** @type {import("../host/port.js").CallOptions["onProgress"]} */ onProgress) =>
       model.host.call("convert", { file: file.id }, { signal, onProgress });
     save((await receive(model.host, convert, () => {})).content, name);
-    notify(t("saved", name));
+    const reasons = file.reason ? [file.reason] : [];
+    if (file.state === "truncated" || file.state === "failed") confirm(t("saved", name), reasons);
+    else confirm(t("saved", name), [], reasons);
   });
 }
 
-/** @param {Model} model */
-export function sourceView(model) {
+/**
+ * @param {Model} model
+ * @param {Frame} frame
+ */
+export function install(model, frame) {
   const { host } = model;
+  /** @param {SourceRow} row */
+  const mark = ({ line, continued, text }) =>
+    remember("place", { file: current?.id, line, near: continued ? text : null });
   /** @type {Grid<SourceRow>} */
-  const grid = new Grid({ label: t("sourceLabel"), text: (row) => row.text });
+  const grid = new Grid({ label: t("sourceLabel"), text: (row) => row.text, onChoose: mark, onMove: mark });
   grid.setColumns([
     {
       key: "line",
@@ -113,17 +124,31 @@ export function sourceView(model) {
       },
       same,
     );
+    remember("place", { file: next.id, line, near });
     if (line) grid.select(row, true);
   }
 
   const xpath = xpathBox(model, () => current?.id);
   chooser.onchange = () => show({ file: Number(chooser.value) }).catch(complain);
-  model.on("tab", (tab) => tab === "source" && show({ file: current?.id }).catch(complain));
-  model.on("source", (place) => {
-    model.emit("tab", "source");
-    show(place).catch(complain);
-  });
   const tree = button(t("downloadTree"), () => current && downloadTree(model, current));
   const bar = h("div", { className: "bar" }, chooser, xpath.form, tree);
-  return h("div", { className: "view" }, bar, h("div", { className: "split" }, grid.element, xpath.results));
+  const view = h(
+    "div",
+    { className: "view" },
+    bar,
+    h("div", { className: "split" }, grid.element, xpath.results),
+  );
+  frame.view(view, () => model.tab === "source");
+  let drawn = -1;
+  model.on(["view", "state"], () => {
+    if (model.tab !== "source" || model.loading || drawn === model.state.revision) return;
+    drawn = model.state.revision;
+    xpath.clear();
+    show(remembered("place") ?? {}).catch(complain);
+  });
+  model.on("source", (place) => {
+    drawn = model.state.revision;
+    model.showTab("source");
+    show(place).catch(complain);
+  });
 }

@@ -1,40 +1,16 @@
 // The start page: an address or a site, pasted text, or a file.
 import { goTo } from "../opening/approval.js";
 import { form, h } from "../reader/dom.js";
-import { notify } from "../reader/notices.js";
+import { localFile, pastedText } from "../reader/local.js";
 import { t } from "../reader/text.js";
 import { autoOpenSwitch } from "./header.js";
 import { screen } from "./screens.js";
 import { savedSnapshots } from "./snapshots.js";
 
-/** @typedef {{ label: string, name: string, content: Blob }} Local */
+/** @import { Local } from "../reader/local.js" */
 
-const MAX_BYTES = 256 * 1024 * 1024;
 // Laying out more than this in a text box takes seconds, so it is read at once instead.
 const MAX_SHOWN_PASTE = 200_000;
-
-/**
- * @param {File | undefined} file
- * @param {(source: Local) => unknown} read
- */
-function openFile(file, read) {
-  if (file && file.size > MAX_BYTES && !file.name.endsWith(".sitemaplens"))
-    notify(t("fileTooLarge", file.name), "error");
-  else if (file) read({ label: file.name, name: file.name, content: file });
-}
-
-/** @param {(source: Local) => unknown} read */
-export function acceptDrops(read) {
-  addEventListener(
-    "dragover",
-    (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault(),
-  );
-  addEventListener("drop", (event) => {
-    if (!event.dataTransfer?.files.length) return;
-    event.preventDefault();
-    openFile(event.dataTransfer.files[0], read);
-  });
-}
 
 /**
  * @param {HTMLElement} field
@@ -46,10 +22,10 @@ function oneField(field, label, action, submit) {
   return form(submit, h("label", {}, label, field), h("button", {}, action));
 }
 
-/** @param {(source: Local) => unknown} read */
+/** @param {(source: Local | null) => unknown} read */
 export function startScreen(read) {
   /** @param {string} text */
-  const readPasted = (text) => read({ label: t("pastedText"), name: "sitemap", content: new Blob([text]) });
+  const readPasted = (text) => read(pastedText(text));
   const address = h("input", {
     required: true,
     autofocus: true,
@@ -63,7 +39,7 @@ export function startScreen(read) {
     event.preventDefault();
     readPasted(text);
   };
-  const file = h("input", { type: "file", onchange: () => openFile(file.files?.[0], read) });
+  const file = h("input", { type: "file", onchange: () => read(localFile([...(file.files ?? [])])) });
   const addressForm = oneField(address, t("startAddress"), t("open"), () =>
     goTo({ url: address.value.trim() }),
   );

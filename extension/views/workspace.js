@@ -1,124 +1,66 @@
-// Lays out an open sitemap: toolbar, notices about gaps, tabs, the views, and the status line.
+// Lays out an open sitemap: the header with the tabs, the toolbar, the views, and the status line.
 import { h } from "../reader/dom.js";
-import { counted, t } from "../reader/text.js";
-import { banners } from "./banners.js";
-import { childrenBar } from "./children.js";
-import { comparePanel } from "./compare.js";
-import { detailsPanel } from "./details.js";
-import { filesView } from "./files.js";
-import { findingsPanel } from "./findings.js";
-import { lookUpBar } from "./look-up.js";
-import { overviewPanel } from "./overview.js";
-import { snapshotsPanel } from "./snapshots.js";
-import { sourceView } from "./source.js";
+import { Model } from "../reader/model.js";
+import { resume } from "../reader/resume.js";
+import { textFor } from "../reader/text.js";
+import { FEATURES } from "./features.js";
+import { footer } from "./footer.js";
+import { Frame } from "./frame.js";
+import { header } from "./header.js";
+import { addNotes } from "./notes.js";
 import { tableView } from "./table.js";
-import { chips, toolbar } from "./toolbar.js";
+import { toolbar } from "./toolbar.js";
 
-/** @import { Model, Tab } from "../reader/model.js" */
-/** @import { Key } from "../reader/text.js" */
-
-/** @type {Array<[Tab, Key]>} */
-const TABS = [
-  ["table", "tabTable"],
-  ["findings", "tabFindings"],
-  ["overview", "tabOverview"],
-  ["files", "tabFiles"],
-  ["source", "tabSource"],
-  ["snapshots", "tabSnapshots"],
-  ["compare", "tabCompare"],
-];
-
-/** @param {Model} model */
-function tabList(model) {
-  const tabs = TABS.map(([name, label], place) => {
-    const tab = h(
-      "button",
-      { type: "button", role: "tab", onclick: () => model.emit("tab", name) },
-      t(label),
-    );
-    tab.onkeydown = (event) => {
-      const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-      const next = step && tabs.at((place + step) % tabs.length);
-      if (!next) return;
-      next.focus();
-      next.click();
-    };
-    model.on("tab", (shown) =>
-      Object.assign(tab, { ariaSelected: String(shown === name), tabIndex: shown === name ? 0 : -1 }),
-    );
-    return tab;
-  });
-  return h("div", { role: "tablist", ariaLabel: t("views") }, ...tabs);
-}
-
-/** @param {Model} model */
-function statusLine(model) {
-  const line = h("span", { role: "status" });
-  const draw = () => {
-    const { table } = model;
-    if (!table) return;
-    const unit = table.listing
-      ? "shownSitemaps"
-      : table.columns.includes("change")
-        ? "shownChanges"
-        : "shownUrls";
-    const parts = [counted(unit, table.shown, table.total)];
-    if (table.undated) parts.push(t("undatedHidden", table.undated));
-    line.textContent = parts.join(" · ");
-  };
-  const caveat = h("span", { className: "caveat" });
-  const qualify = () => {
-    caveat.textContent = model.incomplete ? t(model.loading ? "stillLoading" : "incomplete") : "";
-  };
-  model.on("table", draw);
-  model.on("state", qualify);
-  return h("footer", {}, line, caveat);
-}
+/** @import { Host } from "../host/port.js" */
+/** @import { LoadState } from "../host/protocol.js" */
+/** @import { Target } from "../opening/approval.js" */
+/** @import { Visit } from "../reader/kept.js" */
+/** @import { Local } from "../reader/local.js" */
 
 /**
  * @param {Model} model
- * @param {string | undefined} page the page on which the toolbar button was pressed
+ * @param {Frame} frame
  */
-export function workspace(model, page) {
-  const table = tableView(model);
-  const extras = chips(model);
-  const details = h("div", { className: "beside" }, detailsPanel(model));
-  // Findings and the overview stand beside the table, since they filter it.
-  const views = {
-    findings: findingsPanel(model),
-    overview: overviewPanel(model),
-    snapshots: snapshotsPanel(model),
-    compare: comparePanel(model),
-    files: filesView(model),
-    source: sourceView(model),
-  };
-  const stage = h(
+async function installFeatures(model, frame) {
+  // One that fails leaves the others working.
+  const modules = FEATURES.map((name) => import(`./${name}.js`).catch(console.error));
+  const installed = [];
+  for (const loading of modules) {
+    const module = await loading;
+    installed.push(module?.install?.(model, frame));
+    frame.tools.append(...(module?.statusControls?.(model) ?? []));
+  }
+  model.update();
+  await Promise.all(installed);
+  model.emit("view");
+  // One at a time, since they share the host's places for uploads.
+  for (const result of model.results.values()) await result.restore();
+}
+
+/**
+ * @param {Host} host
+ * @param {LoadState} state
+ * @param {Target | Local} source
+ * @param {Visit} visit
+ * @param {(content: HTMLElement, header: HTMLElement) => void} show
+ */
+export async function workspace(host, state, source, visit, show) {
+  const model = new Model(host, state, visit);
+  const firstTable = resume(model);
+  const frame = new Frame(model);
+  addNotes(model, source);
+  const stage = h("div", { className: "stage" }, frame.panels, tableView(model, frame), frame.besides);
+  const tabPanel = h(
     "div",
-    { className: "stage", role: "tabpanel" },
-    views.findings,
-    views.overview,
-    views.snapshots,
-    views.compare,
-    table,
-    details,
-    views.files,
-    views.source,
+    { className: "view", role: "tabpanel" },
+    frame.views,
+    h("div", { className: "view rows-view" }, toolbar(model, frame), stage),
   );
-  model.on("tab", (shown) => {
-    stage.ariaLabel = t(TABS.find(([name]) => name === shown)?.[1] ?? "tabTable");
-    for (const [name, view] of Object.entries(views)) view.hidden = name !== shown;
-    table.hidden = details.hidden = extras.hidden = shown === "files" || shown === "source";
+  model.watch(() => {
+    tabPanel.ariaLabel = textFor("tab", model.tab);
   });
-  const element = h(
-    "div",
-    { className: "workspace" },
-    toolbar(model),
-    h("div", { className: "messages" }, childrenBar(model), page && lookUpBar(model, page), banners(model)),
-    h("nav", {}, tabList(model), extras),
-    stage,
-    statusLine(model),
-  );
-  model.emit("tab", "table");
-  model.emit("state");
-  return element;
+  show(h("div", { className: "workspace" }, tabPanel, footer(model, frame)), header(source, model));
+  await firstTable;
+  await new Promise((painted) => setTimeout(painted));
+  await installFeatures(model, frame);
 }

@@ -82,6 +82,6 @@ export function xpathBox(model, currentFile) {
     }
   }
 
-  const box = form(() => run(input.value), h("label", {}, t("xpath"), input), h("button", {}, t("run")));
+  const box = form(() => void run(input.value), h("label", {}, t("xpath"), input), h("button", {}, t("run")));
   return { form: Object.assign(box, { className: "xpath" }), results, clear };
 }

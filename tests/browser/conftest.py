@@ -1,5 +1,8 @@
 """Real Chromium, with the extension and the real host, on a throwaway profile."""
 
+import os
+import sys
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -11,6 +14,8 @@ expect.set_options(timeout=20_000)
 
 @pytest.fixture(scope="package")
 def playwright():
+    if sys.platform == "win32" and not os.environ.get("CI"):
+        pytest.skip("would replace this user's registration of the host")
     with sync_playwright() as running:
         yield running
 

@@ -34,7 +34,6 @@ class Reader:
     def open_all(self, address, status):
         self.open(address)
         self.press("Load all child sitemaps")
-        self.press("Show all URLs")
         self.shows(status)
         expect(self.page.get_by_label("Loading progress")).to_be_hidden()
 
@@ -55,6 +54,19 @@ class Reader:
 
     def tab(self, name):
         self.page.get_by_role("tab", name=name).click()
+
+    def notes(self):
+        """Opens the line that tells of gaps and repairs."""
+        self.page.get_by_title("Show all notes").click()
+
+    def drop(self, target, files):
+        """`files` are texts by their names."""
+        make = """(files) => {
+            const data = new DataTransfer();
+            for (const [name, text] of Object.entries(files)) data.items.add(new File([text], name));
+            return data;
+        }"""
+        target.dispatch_event("drop", {"dataTransfer": self.page.evaluate_handle(make, files)})
 
     def type(self, label, text):
         self.page.get_by_label(label, exact=True).fill(text)

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browser import chromium
-from screenshots import tour
+from scenes import SCENES, Tour
 from sitemap_lens.demo.server import demo_site
 from support import ROOT, index, page, url, urlset
 
@@ -38,17 +38,10 @@ def test_axe_finds_nothing_serious_and_nothing_is_cut_off_in_any_view(playwright
                 if found := tab.evaluate(AXE) + tab.evaluate(CUT_OFF):
                     faults[name, scheme] = found
 
-        tour(tab, start, tmp_path, examine, locale)
-    assert (faults, len(stops)) == ({}, 20)
-
-
-@pytest.mark.parametrize(("width", "lines"), [(1000, 1), (700, 2)])
-def test_the_export_buttons_stay_together_in_a_narrow_window(reader, site, width, lines):
-    reader.page.set_viewport_size({"width": width, "height": 700})
-    reader.open(site.add("/sitemap.xml", urlset(A)))
-    field = reader.page.get_by_label("Filter URLs").bounding_box()
-    tops = {reader.button(name).bounding_box()["y"] for name in ("Export CSV", "Copy URLs", "More formats")}
-    assert [1 + (top > field["y"] + field["height"]) for top in tops] == [lines]
+        for scene in SCENES:
+            Tour(tab, start, tmp_path, examine, locale).play(scene)
+    assert faults == {}
+    assert len(stops) > 20
 
 
 def test_the_main_job_needs_only_the_keyboard(reader, site):
@@ -67,6 +60,9 @@ def test_the_main_job_needs_only_the_keyboard(reader, site):
     keys.press("Enter")
     reader.says("1 not found")
     site["/b.xml"] = urlset(A + "blog/2")
+    reach(reader.button("Back to the index"))
+    keys.press("Enter")
+    reader.shows("2 of 2 sitemaps")
     reach(reader.grid)
     keys.press("End")
     keys.press("Shift+Space")

@@ -25,7 +25,6 @@ def test_an_index_is_loaded_filtered_exported_and_copied(reader, site, other):
     reader.says(start)
     reader.press("Load all child sitemaps")
     reader.says("4 of 6 files read: 2 skipped")
-    reader.press("Show all URLs")
     reader.shows("5 of 5 URLs")
     headers = ["URL", "Last modified", "Change frequency", "Priority", "Images", "Alternates", "Sitemap"]
     expect(reader.page.get_by_role("columnheader")).to_have_text(headers)
@@ -106,7 +105,7 @@ def test_rows_can_be_filtered_while_children_load_and_a_load_can_be_cancelled(re
     reader.press("Show all URLs")
     reader.type("Filter URLs", "2")
     reader.shows("1 of 2 URLs")
-    reader.says("still loading")
+    reader.says("Loading: 2 of 3 files")
     reader.press("Cancel")
     reader.says("2 of 3 files read: 1 cancelled")
     gate.set()
@@ -121,6 +120,8 @@ def test_children_can_be_ticked_or_opened(reader, site):
     reader.press("Load 1 ticked")
     reader.says("2 of 4 files read: 2 not loaded")
     assert "/a.xml" not in site.paths
+    reader.lists([A + "b"])
+    reader.press("Back to the index")
     reader.rows.nth(2).get_by_role("button", name="Open").click()
     reader.lists([A + "c"])
     reader.page.go_back()

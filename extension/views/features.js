@@ -1,0 +1,13 @@
+// Everything that the first rows can do without. Each of these files in views/ exports
+// `install(model, frame)`, and is loaded once the first table is on screen. frame.js has the hooks.
+export const FEATURES = [
+  "details",
+  "findings",
+  "overview",
+  "files",
+  "source",
+  "compare",
+  "status",
+  "coverage",
+  "redirects",
+];

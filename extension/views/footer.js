@@ -1,0 +1,97 @@
+// The status line: how many rows are shown and why, what is missing, and the tools that work on the table.
+import { fitting, opens } from "../reader/bars.js";
+import { button, checkbox, fill, h, setText } from "../reader/dom.js";
+import { countedFor, t } from "../reader/text.js";
+import { loadProgress } from "./children.js";
+import { exportRows, hasFormat } from "./exports.js";
+import { chips } from "./filters.js";
+
+/** @import { Model, Note } from "../reader/model.js" */
+/** @import { Frame } from "./frame.js" */
+
+/** @param {Model} model */
+function rowCount(model) {
+  const line = h("span", { role: "status" });
+  model.on("table", () => {
+    const { table } = model;
+    const count = table && countedFor("shown", table.kind, table.shown, table.total);
+    setText(line, [count, table?.undated && t("undatedHidden", table.undated)].filter(Boolean).join(" · "));
+  });
+  return line;
+}
+
+/** @param {Note} note */
+function noteItem({ text, lacking, actions = [] }) {
+  const sign = h("span", { className: `sign ${lacking ? "warning" : "note"}` });
+  return h(
+    "div",
+    { className: "note-item" },
+    sign,
+    h("p", {}, text),
+    h("div", { className: "actions" }, ...actions),
+  );
+}
+
+/**
+ * All notes in one line, with the remedies of the first. The line opens to show each in full.
+ * @param {Model} model
+ */
+function noteLine(model) {
+  const opener = h("button", { type: "button", className: "notes-opener" });
+  const list = h("div", { popover: "auto", className: "menu notes" });
+  const remedies = h("span", { className: "remedies" });
+  const line = h("div", { className: "note-line", ariaLive: "polite" }, opener, list, remedies);
+  opens(opener, list);
+  let drawn = "";
+  model.watch(() => {
+    const notes = model.notes();
+    const items = notes.map(noteItem);
+    const words = items.map((item) => item.textContent).join();
+    line.hidden = !notes.length || model.loading !== null;
+    // Drawing it again would take a button from under the pointer.
+    if (drawn === words) return;
+    drawn = words;
+    const [first] = model.notes();
+    const text = notes.map((note) => note.text).join(" · ");
+    line.classList.toggle("lacking", Boolean(first?.lacking));
+    fill(opener, h("span", { className: `sign ${first?.lacking ? "warning" : "note"}` }, text));
+    opener.title = t("showNotes");
+    fill(list, ...items);
+    fill(remedies, ...(first?.actions ?? []));
+  });
+  return line;
+}
+
+/**
+ * @param {Model} model
+ * @param {Frame} frame
+ */
+function addTools(model, frame) {
+  const merge = checkbox(t("merge"), Boolean(model.filters.unique), (unique) => model.filter({ unique }));
+  frame.tool(Object.assign(merge, { title: t("mergeHint") }), () => model.applies("unique"));
+  const report = button(t("report"), () => exportRows(model, "html"), "small report");
+  frame.tool(Object.assign(report, { title: t("reportHint") }), () => hasFormat(model, "html"));
+}
+
+/**
+ * @param {Model} model
+ * @param {Frame} frame
+ */
+export function footer(model, frame) {
+  addTools(model, frame);
+  const opener = h("button", { type: "button", className: "small more tools-opener" }, t("tools"));
+  // The tools stand in the line while they fit, as the stylesheet shows this popover though it is closed.
+  opens(opener, Object.assign(frame.tools, { popover: "auto" }));
+  return fitting(
+    h(
+      "footer",
+      {},
+      rowCount(model),
+      chips(model, frame),
+      loadProgress(model),
+      noteLine(model),
+      opener,
+      frame.tools,
+    ),
+  );
+}

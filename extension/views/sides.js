@@ -1,0 +1,107 @@
+// One side of a comparison: choosing it, handing it to the host, and what the host says of it.
+import { upload } from "../host/transfer.js";
+import { SAVED } from "../opening/approval.js";
+import { fill, h } from "../reader/dom.js";
+import { dropTarget } from "../reader/drops.js";
+import { onlyFile } from "../reader/local.js";
+import { t } from "../reader/text.js";
+
+/** @import { SavedSnapshot, SourceChoice } from "../host/protocol.js" */
+/** @import { Model } from "../reader/model.js" */
+/** @typedef {{ url: string } | { file: File } | null} Chosen null is the open sitemap */
+/** @typedef {{ old: Chosen, new: Chosen, map_hosts: string[], strict: boolean }} Sides */
+
+/**
+ * Uploads the sides that are files, and gives both as a request takes them.
+ * @param {Model} model
+ * @param {Pick<Sides, "old" | "new">} sides
+ * @param {AbortSignal} signal
+ */
+export async function sendSides({ host }, sides, signal) {
+  /**
+   * @param {Chosen} chosen
+   * @param {0 | 1} slot
+   * @returns {Promise<SourceChoice | null>}
+   */
+  async function send(chosen, slot) {
+    if (!chosen || "url" in chosen) return chosen;
+    await upload(host, chosen.file, signal, slot);
+    return { name: chosen.file.name, slot };
+  }
+  return { old: await send(sides.old, 0), new: await send(sides.new, 1) };
+}
+
+/** @param {"old" | "new"} side */
+export function chooser(side) {
+  const kind = h("select");
+  const address = h("input", {
+    ariaLabel: t(`address_${side}`),
+    placeholder: t("startExample"),
+    spellcheck: false,
+  });
+  const file = h("input", { type: "file", ariaLabel: t(`file_${side}`) });
+  /** @type {SavedSnapshot[]} */
+  let snapshots = [];
+  /** @type {string | null} what the user has picked, which a new list of snapshots must not undo */
+  let picked = null;
+  let fallback = "own";
+
+  function draw() {
+    const saved = snapshots.map(({ name }) => [SAVED + name, t("snapshotNamed", name)]);
+    const choices = [["own", t("thisSitemap")], ...saved, ["address", t("anAddress")], ["file", t("aFile")]];
+    fill(kind, ...choices.map(([value, label]) => h("option", { value }, label)));
+    kind.value = picked && choices.some(([value]) => value === picked) ? picked : fallback;
+    for (const [value, field] of Object.entries({ address, file })) {
+      field.required = kind.value === value;
+      field.hidden = !field.required;
+    }
+  }
+
+  /** @param {Chosen} chosen */
+  function set(chosen) {
+    if (chosen && "file" in chosen) {
+      const transfer = new DataTransfer();
+      transfer.items.add(chosen.file);
+      [file.files, picked] = [transfer.files, "file"];
+    } else if (chosen && !chosen.url.startsWith(SAVED)) [address.value, picked] = [chosen.url, "address"];
+    else picked = chosen?.url ?? "own";
+    draw();
+  }
+
+  const element = h(
+    "div",
+    { className: "stack side" },
+    h("label", {}, t(`side_${side}`), kind),
+    address,
+    file,
+  );
+  element.onchange = () => {
+    picked = kind.value;
+    draw();
+  };
+  dropTarget(element, (files) => {
+    const dropped = onlyFile(files);
+    if (dropped) set({ file: dropped });
+  });
+  return {
+    element,
+    address,
+    set,
+    /**
+     * @param {SavedSnapshot[]} saved
+     * @param {string} usual what is chosen until the user picks something
+     */
+    offer(saved, usual) {
+      [snapshots, fallback] = [saved, usual];
+      draw();
+    },
+    /** @returns {Chosen} */
+    get() {
+      const chosen = kind.value === "file" && file.files?.[0];
+      if (chosen) return { file: chosen };
+      return kind.value === "own"
+        ? null
+        : { url: kind.value === "address" ? address.value.trim() : kind.value };
+    },
+  };
+}
