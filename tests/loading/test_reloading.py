@@ -75,6 +75,15 @@ def test_a_refresh_shows_the_site_as_it_is_now(site):
         assert entries(session) == now
 
 
+def test_a_refresh_keeps_what_was_found_past_a_dead_robots_txt(site):
+    site["/robots.txt"], site["/sitemap.xml"] = b"Sitemap: /old.xml", pages(1)
+    with opened(site.origin) as session:
+        session.load(Cancel())
+        site["/sitemap.xml"] = pages(2)
+        session.refresh(Cancel())
+        assert entries(session) == {"old.xml": ("failed", 0), "sitemap.xml": ("read", 2)}
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_cancelling_or_closing_is_safe_at_any_moment(site, scratch, monkeypatch, seed):
     monkeypatch.setattr(parsing, "CORES", 2)

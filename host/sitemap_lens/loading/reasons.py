@@ -14,6 +14,7 @@ _COUNTED_NOTES = {
     "ignored": "loading.ignored-rows",
     "stray": "loading.stray-addresses",
     "no-loc": "loading.no-loc",
+    "misplaced": "parse.xml.misplaced-count",
 }
 
 

@@ -31,6 +31,7 @@ from .walk import Registry, Walk
 
 Restore = Callable[["Session", Path, Cancel], None]
 Choose = Callable[[File], list[File]]  # which children of an index to load
+Tell = Callable[[], object]  # called now and then while files arrive
 
 
 class Session:
@@ -147,7 +148,7 @@ class Session:
         *,
         only: str | None = None,
         deep: bool = True,
-        progress: Callable[[], object] = lambda: None,
+        progress: Tell = lambda: None,
     ) -> None:
         """Load `files`, failed ones included, and all below them. By default, all that is not loaded yet."""
 
@@ -166,52 +167,39 @@ class Session:
                 self._keep_only(only, choose)
             return
         with self._working(cancel):
-            self._walk(
-                choose(self.root) if files is None else files, choose, cancel, progress, files is not None
-            )
             # What was read before a cancel stays, so that is no error.
             with suppress(Cancelled):
-                self._catch_up(cancel, progress)
-                if self.source.is_site and not self._probed and names_only_dead(self.root):
-                    self._record_start(
-                        *past_dead_sitemaps(self.reader, self.root, cancel, self.registry.knows)
-                    )
-                    self._probed = True
-                    self._walk(choose(self.root), choose, cancel, progress)
+                self._load(files, choose, cancel, progress)
             if only:
                 self._keep_only(only, choose)
             if all(file.kind in ("index", "robots") and not file.reason for file in self.files()):
                 self.files()[0].reason = Message("loading.only-indexes")
 
-    def refresh(self, cancel: Cancel, progress: Callable[[], object] = lambda: None) -> None:
+    def refresh(self, cancel: Cancel, progress: Tell = lambda: None) -> None:
         """Read afresh all that was loaded, and whatever the indexes have gained since."""
         if self.can_refresh:
             with self._working(cancel):
                 self._read_again(self.registry.files[:], cancel, progress)
-                self._catch_up(cancel, progress)
 
-    def use_session(self, cancel: Cancel, progress: Callable[[], object] = lambda: None) -> None:
+    def use_session(self, cancel: Cancel, progress: Tell = lambda: None) -> None:
         """Read what the user's browser gets, from here on and in place of what was read without it."""
         self.reader.uses_session |= self.can_use_session
         with self._working(cancel):
             self._catch_up(cancel, progress)
 
-    def _catch_up(self, cancel: Cancel, progress: Callable[[], object]) -> None:
+    def _catch_up(self, cancel: Cancel, progress: Tell) -> None:
         if self.reader.uses_session and not self._caught_up:
             cancel.check()
             plain = [file for file in self.registry.files if file.final_url and not file.via_browser]
             self._read_again(plain, cancel, progress)
 
-    def _read_again(self, files: list[File], cancel: Cancel, progress: Callable[[], object]) -> None:
+    def _read_again(self, files: list[File], cancel: Cancel, progress: Tell) -> None:
         """If the root cannot be read, this raises, and all stays as it was."""
         known, site = self.registry.files[1:], self.fetcher.site
         unloaded = {file for file in known if file.state == "listed"}
-        loaded_any, starts, with_session = (
-            any(file.fetched_at for file in known),
-            site.starts,
-            self.reader.uses_session,
-        )
-        if self.root in files and self.can_refresh:
+        loaded_any = any(file.fetched_at for file in known)
+        starts, with_session = site.starts, self.reader.uses_session
+        if self.root in files:
             try:
                 root, found = read_start(self.reader, self.source, cancel)
                 if not root.parsed:
@@ -228,29 +216,24 @@ class Session:
         def choose(index: File) -> list[File]:
             return [child for child in index.children if loaded_any and child not in unloaded]
 
-        self._walk(choose(self.root), choose, cancel, progress)
+        self._load(None, choose, cancel, progress)
 
-    def _walk(
-        self,
-        files: Iterable[File],
-        choose: Choose,
-        cancel: Cancel,
-        progress: Callable[[], object],
-        again: bool = False,
-    ) -> None:
+    def _load(self, files: Iterable[File] | None, choose: Choose, cancel: Cancel, progress: Tell) -> None:
         def read(file: File) -> File:
             result = self.reader.remote(file, cancel)
             if self._browsing:
-                ingest(
-                    self.database,
-                    [part for part in (result.pages, result.listing) if part and part.rows],
-                    cancel,
-                )
+                parts = [part for part in (result.pages, result.listing) if part and part.rows]
+                ingest(self.database, parts, cancel)
             return result
 
         # Twice as many threads as connections, so that no connection waits while its file is parsed.
         walk = Walk(self.registry, read, choose, 2 * self.fetcher.options.concurrency, cancel)
-        walk.run(files, progress, again=again)
+        walk.run(choose(self.root) if files is None else files, progress, again=files is not None)
+        if self.source.is_site and not self._probed and names_only_dead(self.root):
+            self._record_start(*past_dead_sitemaps(self.reader, self.root, cancel, self.registry.knows))
+            self._probed = True
+            self._load(None, choose, cancel, progress)
+        self._catch_up(cancel, progress)
 
     def _keep_only(self, only: str, choose: Choose) -> None:
         """Files that the user left out are no gaps, so they leave the list."""
