@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..base.cancel import Cancel
 from ..base.messages import Message, joined
@@ -106,5 +106,7 @@ def _list_columns(lists: Sequence[AddressList]) -> list[Column]:
             headings[None] = "listed"
         for place, heading in headings.items():
             name = free_name(f"{each.name}.{heading}", columns)
-            columns[name] = store.list_column(number, each.stored, place, name)
+            column = store.list_column(number, each.stored, place, name)
+            telling = place is not None and place in (each.meaning.traffic, each.meaning.indexability)
+            columns[name] = replace(column, beside_address=telling)
     return list(columns.values())

@@ -44,6 +44,7 @@ def _key(loc: str, site: Site) -> str:
     kept = f"regexp_replace({upper}, '%(2[356BF]|3[BDF])', '%25\\1', 'g')"
     key = f"""CASE
         WHEN contains({loc}, '%') THEN coalesce(try(url_decode({kept})), {upper})
+        WHEN {loc} LIKE '%//%/%' THEN {loc}
         WHEN regexp_full_match({loc}, '[a-z]+://[^/?#]+') THEN {loc} || '/'
         ELSE {loc} END"""
     for punycode, unicode in site.hosts.items():
@@ -57,7 +58,8 @@ def _loose_key(site: Site) -> str:
     untracked = f"regexp_replace({plain}, '[?&]{_TRACKING}=[^&]*', '', 'g')"
     # The first parameter that is left may have lost its question mark.
     queried = f"regexp_replace({untracked}, '/*[?&]', '?')"
-    return sql.digest(f"rtrim(if(contains(loc, '?'), {queried}, {plain}), '/?')")
+    # Marking the end is several times quicker than rtrim.
+    return f"replace(if(contains(loc, '?'), {queried}, {plain}) || '#', '/#', '#')"
 
 
 def _cell(number: int, place: int) -> str:
@@ -170,7 +172,7 @@ def sitemap_columns(pages: View) -> list[Column]:
         for each in pages.table.columns
         if each is not LOC
     )
-    return [LOC, Column("coverage", "word", width=130), Column("near", "address", width=150), *fields]
+    return [LOC, Column("coverage", "word", width=130, beside_address=True), Column("near", "address", width=150), *fields]
 
 
 def list_column(number: int, stored: StoredList, place: int | None, name: str) -> Column:

@@ -1,16 +1,20 @@
 """Another tool's table of addresses, kept with all of its columns."""
 
 import csv
-from collections.abc import Iterable, Mapping
+import itertools
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import TextIO
 
 from ..base.cancel import Cancel
+from ..parse.rows import FIELD
 from .columns import Column
 from .database import Database
 from .sql import bind
 
 _SPACES = " \u00a0\u202f'’"
 _SAMPLE = 1000
+_TRIMMED = "if(starts_with({0}, ' ') OR ends_with({0}, ' '), nullif(trim({0}), ''), {0})"  # trim is slow
 INDEXABLE = r"index(able|ierbar)|indicizzabile|yes|true|1"
 NOT_INDEXABLE = r"(non?|not|nicht)[ -]?(index(able|ierbar)|indicizzabile)|no|false|0"
 
@@ -36,8 +40,12 @@ class StoredList:
 
     def number(self, place: int, cell: str) -> str:
         mark = self.decimal_marks.get(place, ".")
-        digits = f"translate({cell}, {bind(mark + '.,%' + _SPACES)}, '{'.' * bool(mark)}')"
-        return f"TRY_CAST({digits} AS {'DOUBLE' if mark else 'BIGINT'})"
+        for sign, plain in {".": "", ",": "", "%": "", mark: "."}.items():
+            if sign and sign != plain:
+                cell = f"replace({cell}, '{sign}', '{plain}')"
+        kind = "DOUBLE" if mark else "BIGINT"
+        unspaced = f"translate({cell}, {bind(_SPACES)}, '')"  # slow, and few numbers need it
+        return f"coalesce(TRY_CAST({cell} AS {kind}), TRY_CAST({unspaced} AS {kind}))"
 
     def column(self, place: int, name: str, cell: str) -> Column:
         if place not in self.decimal_marks:
@@ -50,7 +58,7 @@ class StoredList:
 
 def store_list(
     database: Database,
-    rows: Iterable[list[str]],
+    rows: Iterator[list[str]],
     header: list[str],
     addresses: int,
     constants: Mapping[str, str],
@@ -60,19 +68,18 @@ def store_list(
     path = database.workspace.new_path("csv")
     try:
         with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
-            writer = csv.writer(file, quoting=csv.QUOTE_ALL, lineterminator="\n")
-            longest = max(map(writer.writerow, rows), default=0)
+            longest = _write(rows, file)
         if not longest:
             return StoredList("", 0, {}, {}, set())
         headings = {place: name for place, name in enumerate([*header, *constants]) if place != addresses}
-        values = [f"nullif(trim(c{place}), '')" for place in range(len(header))]
+        values = [_TRIMMED.format(f"c{place}") for place in range(len(header))]
         values += map(bind, constants.values())
         cells = "".join(f", {values[place]} AS c{place}" for place in headings)
         types = ", ".join(f"'c{place}': 'TEXT'" for place in range(len(header)))
         line = max(1 << 18, 4 * longest + 16)
         table = database.keep(
             f"""SELECT c{addresses} AS loc{cells} FROM read_csv(
-                {bind(path)}, delim=',', quote='"', escape='"', new_line='\\n', header=false,
+                {bind(path)}, delim='{FIELD}', quote='"', escape='"', new_line='\\n', header=false,
                 auto_detect=false, null_padding=true, parallel=false, hive_partitioning=false,
                 compression='none', columns={{{types}}}, max_line_size={line}, buffer_size={line * 8}
             )""",
@@ -85,6 +92,22 @@ def store_list(
     used = [place for place, count in zip(headings, filled, strict=True) if count]
     headings = {place: name for place, name in headings.items() if name or place in used}
     return StoredList(table, total, headings, *_numbers(database, table, used, cancel))
+
+
+def _write(rows: Iterator[list[str]], file: TextIO) -> int:
+    """Gives a length that no line exceeds."""
+    writer = csv.writer(file, delimiter=FIELD, quoting=csv.QUOTE_ALL, lineterminator="\n")
+    longest = 0
+    while batch := list(itertools.islice(rows, 500)):
+        # Joining is several times quicker than the csv module, and right unless a cell needs quoting.
+        lines = list(map(FIELD.join, batch))
+        text = "\n".join(lines) + "\n"
+        if '"' in text or "\r" in text or text.count("\n") + text.count(FIELD) != sum(map(len, batch)):
+            longest = max(longest, *map(writer.writerow, batch))
+        else:
+            longest = max(longest, *map(len, lines))
+            file.write(text)
+    return longest
 
 
 def _spelling(mark: str) -> str:

@@ -42,7 +42,7 @@ def storable(text: str) -> str:
 
 def clean(cell: str) -> str:
     """Trimmed, without the quote that keeps a spreadsheet from running it or a formula that only wraps it."""
-    cell = storable(cell)
+    cell = cell.strip() if cell.isprintable() else storable(cell)
     if cell[:1] in "'=" and (found := _GUARDED.fullmatch(cell)):
         return found[1] or found[2].replace('""', '"')
     return cell
@@ -95,7 +95,7 @@ class Table:
 
 
 def table_of(rows: Iterable[Row], name: str = "") -> Table:
-    filled = (row for row in rows if any(map(str.strip, row[1])))
+    filled = (row for row in rows if "".join(row[1]).strip())
     top = list(itertools.islice(filled, SAMPLE))
     at = _header_row([cells for _, cells in top])
     if at is not None:
