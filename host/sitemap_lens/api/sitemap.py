@@ -181,12 +181,20 @@ class Sitemap:
         *,
         sample: bool = False,
         progress: Callable[[int, int], object] = lambda done, total: None,
+        resume: str | os.PathLike[str] | None = None,
+        ends: bool | None = None,
         **filters: Unpack[Filters],
     ) -> StatusSummary:
-        """Request up to `limit` pages. From then on, rows and exports carry the results."""
-        from ..service.status import check_status
+        """Request up to `limit` pages that have no answer yet. From then on, rows and exports carry them.
 
-        return check_status(self._opened, self._view(filters), int(limit), sample, progress, Cancel())
+        `resume` is an earlier export. `ends` always, or never, adds `final_url`, `final_status` and `hops`.
+        """
+        from ..service import status
+
+        self._opened.statuses.show_ends = ends
+        if resume:
+            status.resume(self._opened, Path(resume))
+        return status.check_status(self._opened, self._view(filters), int(limit), sample, progress, Cancel())
 
     def text(self, file: str | None = None) -> str:
         """A file's text, unzipped and decoded. `file` is an address in the report, or the source."""

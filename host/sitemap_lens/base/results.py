@@ -33,6 +33,9 @@ class Row:
     redirect: str | None = None
     noindex: bool | None = None
     canonical: str | None = None
+    final_url: str | None = None
+    final_status: int | str | None = None
+    hops: int | None = None
 
 
 @dataclass(frozen=True)
@@ -162,6 +165,9 @@ class StatusSummary:
     checked: int
     not_checked: int
     off_site: int  # rows that could not be chosen
+    counts: dict[str, int] = field(default_factory=dict, compare=False)  # rows by status, of all checks
+    other_hosts: dict[str, int] = field(default_factory=dict, compare=False)  # where the off-site rows are
+    stopped: str | None = field(default=None, compare=False)  # why it gave up on the rest
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from ..loading.session import Session
 from ..snapshot import restore
 from ..store.columns import FINDING_COLUMNS
 from ..store.filters import Query
-from ..store.statuses import Statuses
+from ..store.statuses import Statuses, unchecked
 from ..store.tables import Basis, ResultTable
 from ..store.view import View
 
@@ -119,7 +119,10 @@ class OpenSitemap:
         if isinstance(view.table, ResultTable):
             return view.table.basis
         merged = "Merged (exact matches only)" if "unique" in view.query.filters else "Kept, as listed"
-        return replace(self._basis(view.table.kind == "listing"), facts=[("Duplicates", merged)])
+        caveats = [note] if (note := unchecked(view)) else []
+        return replace(
+            self._basis(view.table.kind == "listing"), facts=[("Duplicates", merged)], caveats=caveats
+        )
 
     def missing(self, view: View) -> str | None:
         """What a table lacks. The screen and the confirmation of every export say this."""
@@ -133,7 +136,7 @@ class OpenSitemap:
             return joined(*gaps, *basis.caveats, separator="; ") or None
         files = [self.session.root] if view.table.kind == "listing" else self.session.files()
         whole = all(file.state in ("read", "repaired") for file in files)
-        return None if whole else summary(files)
+        return joined(None if whole else summary(files), unchecked(view), separator="; ") or None
 
     def export(
         self,

@@ -88,6 +88,17 @@ PAGE_COLUMNS = [
     Column("redirect", "address", feature="status", width=150, beside_address=True),
     Column("noindex", "flag", feature="status", width=80, beside_address=True),
     Column("canonical", "address", feature="status", width=150, beside_address=True),
+    Column("final_url", "address", feature="ends", width=150, beside_address=True),
+    Column(
+        "final_status",
+        "status",
+        json="coalesce(to_json(TRY_CAST(final_status AS INTEGER)), to_json(final_status))",
+        typed={"final_status": "final_status"},
+        feature="ends",
+        width=110,
+        beside_address=True,
+    ),
+    Column("hops", "count", feature="ends", width=70, beside_address=True),
 ]
 FINDING_COLUMNS = [
     Column("rule", "word"),

@@ -122,7 +122,7 @@ class PageTable(Table):
         names_files = not listing and (from_children or "listed_in" in self.features)
         self._statuses = statuses or Statuses(database)
         has = {"sitemap": names_files, "merged": merge, "merged sitemaps": merge and names_files}
-        self.features |= {name for name, on in {**has, "status": self._statuses.table}.items() if on}
+        self.features |= {name for name, on in has.items() if on} | self._statuses.features
         self.columns = [LOC, LASTMOD] if listing else present(PAGE_COLUMNS, self.features)
         self._findings = findings
         self._repeats: str | None = None
