@@ -8,12 +8,13 @@ filter, an order or a column that is not known here goes through DuckDB.
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import repeat
+from itertools import islice, repeat
+from typing import Any
 
 from ..base.cancel import Cancel
 from ..parse.rows import COLUMNS, CR, FIELD, ITEM, LF
 from .lines import FORMULA, Lines
-from .parts import Part
+from .parts import ROW_BITS, Part
 from .stream import parsed_lines
 from .view import View
 
@@ -42,15 +43,42 @@ _COUNTED: dict[str, Callable[[list[bytes]], Iterable[int]]] = {
 _KNOWN = {*COLUMNS[:4], *_COUNTED, "sitemap"}
 
 
-def is_plain(view: View, format: Lines) -> bool:
+def _waits_as_shown(view: View) -> bool:
     table = view.table
     return (
-        bool(format.addresses_only or format.delimiter)
-        and table.kind in ("pages", "listing")
+        table.kind in ("pages", "listing")
         and not (view.query.filters or view.query.sort)
         and all(part.spool for part in table.parts)
         and all(column.name in _KNOWN for column in table.columns if column.text)
     )
+
+
+def is_plain(view: View, format: Lines) -> bool:
+    return bool(format.addresses_only or format.delimiter) and _waits_as_shown(view)
+
+
+def plain_window(view: View, offset: int, limit: int, longest: int) -> dict[int, dict[str, Any]] | None:
+    """What `View.window` gives, if it lies in the first file, so that the reader starts without DuckDB."""
+    parts = view.table.parts
+    if not parts or not _waits_as_shown(view) or (len(parts) > 1 and offset + limit > parts[0].rows):
+        return None
+    part = parts[0]
+    with part.lock:
+        if part.spool is None:
+            return None
+        with part.spool.open("rb") as spool:
+            lines = list(islice(spool, offset, offset + limit))
+
+    def cell(name: str, fields: dict[str, bytes]) -> object:
+        if name in _COUNTED:
+            return sum(_COUNTED[name]([fields[name]]))
+        text = (fields["listed_in"].decode() or part.name) if name == "sitemap" else fields[name].decode()
+        return text[:longest].replace(LF, "\n").replace(CR, "\r") or None
+
+    rows = (dict(zip(COLUMNS, line[:-1].split(_FIELD), strict=True)) for line in lines)
+    names = [column.name for column in view.table.columns if column.text]
+    first = (part.number << ROW_BITS) + offset
+    return {row: {name: cell(name, fields) for name in names} for row, fields in enumerate(rows, first)}
 
 
 class PlainExport:

@@ -193,15 +193,16 @@ class View:
             yield from self.database.stream(f"SELECT {', '.join(values)} {selection.text}", cancel)
 
     def order_behind(self) -> None:
-        """Have the whole order ready by the time the user scrolls, unless they move on at once."""
+        """Have the table and its whole order ready by the time the user needs them, unless they move on."""
 
         def write() -> None:
             with suppress(SitemapError):
                 self.background.sleep(_SETTLE_SECONDS)
-                self._write_order(self.background)
+                self.table.prepare(self.table.parts, self.background)
+                if self.query.sort and self._counts and self._counts.shown > _TOP_ROWS:
+                    self._write_order(self.background)
 
-        if self.query.sort and self._counts and self._counts.shown > _TOP_ROWS:
-            threading.Thread(target=write, name="order", daemon=True).start()
+        threading.Thread(target=write, name="order", daemon=True).start()
 
     def close(self) -> None:
         self.background.request()

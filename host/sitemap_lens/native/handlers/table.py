@@ -7,6 +7,7 @@ from ...base.terms import Change, Severity
 from ...export.formats import FORMATS
 from ...store.columns import ColumnKind
 from ...store.parts import place_in_part
+from ...store.plain import plain_window
 from ...store.view import View
 from ..host import Call, Host, handler
 from ..protocol import LONGEST_TEXT, Filters, Limit, Number, Reply, Request, Text, query_of
@@ -92,7 +93,8 @@ _PAGE_FIELDS = TableRow.__annotations__.keys()
 
 
 def _window(host: Host, view: View, offset: int, limit: int, cancel: Cancel) -> list[TableRow]:
-    found = view.window(offset, limit, LONGEST_TEXT + 1, cancel)
+    window = offset, limit, LONGEST_TEXT + 1
+    found = plain_window(view, *window) or view.window(*window, cancel)
     audit, root = host.sitemap.findings, host.session.root
     is_pages = view.table.kind in ("pages", "listing")
     marks = audit.worst(list(found), cancel) if audit and is_pages else {}
