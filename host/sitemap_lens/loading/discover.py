@@ -1,6 +1,6 @@
 """From the address that the user gave to the first files: the sitemap there, or a site's sitemaps."""
 
-from collections.abc import Callable
+from collections.abc import Collection
 from dataclasses import replace
 
 from ..base.cancel import Cancel
@@ -40,7 +40,7 @@ def read_start(reader: Reader, source: Source, cancel: Cancel) -> Start:
     unreachable = root.cause in UNREACHABLE and not root.http_status
     if not source.is_site or unreachable or root.entries or root.state == "skipped":
         return root, []
-    tried, found = _probe(reader, cancel, lambda url: False)
+    tried, found = _probe(reader, cancel)
     if not found:
         reason = _why_none(reader, root, tried)
         return replace(root, state="failed", cause="no-sitemap", reason=reason, parsed=None), []
@@ -61,9 +61,9 @@ def names_only_dead(robots: File) -> bool:
     return robots.kind == "robots" and bool(robots.children) and all(map(is_dead, robots.children))
 
 
-def past_dead_sitemaps(reader: Reader, robots: File, cancel: Cancel, known: Callable[[str], bool]) -> Start:
+def past_dead_sitemaps(reader: Reader, robots: File, cancel: Cancel) -> Start:
     """Tries the usual addresses after all. The dead sitemaps stay listed, as gaps."""
-    found = _probe(reader, cancel, known)[1]
+    found = _probe(reader, cancel, {child.url for child in robots.children})[1]
     return _listing_also(reader, replace(robots, reason=Message("loading.all-dead")), found), found
 
 
@@ -91,12 +91,12 @@ def _base(reader: Reader) -> str:
     return reader.folder.url if reader.folder else reader.fetcher.site.starts[-1].origin
 
 
-def _probe(reader: Reader, cancel: Cancel, known: Callable[[str], bool]) -> tuple[list[File], list[File]]:
+def _probe(reader: Reader, cancel: Cancel, dead: Collection[str] = ()) -> tuple[list[File], list[File]]:
     """What the usual addresses gave, and which of that counts as a sitemap."""
     from concurrent.futures import ThreadPoolExecutor
 
     def files(paths: tuple[str, ...]) -> list[File]:
-        return [File(-1, url) for path in paths if not known(url := _base(reader) + path)]
+        return [File(-1, url) for path in paths if (url := _base(reader) + path) not in dead]
 
     with ThreadPoolExecutor(reader.fetcher.options.concurrency) as pool:
         try:

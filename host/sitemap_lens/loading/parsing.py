@@ -8,6 +8,7 @@ finds all parsers busy. Downloads wait on disk meanwhile, so memory holds one fi
 import os
 import threading
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -47,6 +48,8 @@ class Parsers:
         self._changed = threading.Condition()
         self._idle: list[Worker | None] = [None]  # None stands for this process
         self._workers: list[Worker] = []
+        # The allocator keeps each thread's freed memory for that thread, so a large load uses one.
+        self._thread = ThreadPoolExecutor(1, "parse")
         self._bytes = 0
         self._most = min(CORES - 1, _MOST_WORKERS) if can_start() else 0
 
@@ -59,9 +62,11 @@ class Parsers:
         while True:
             try:
                 with self._parser(size, cancel) as worker:
-                    return (
-                        worker.call(cancel, _parse_file, None, *job) if worker else _parse_file(cancel, *job)
-                    )
+                    if worker:
+                        return worker.call(cancel, _parse_file, None, *job)
+                    if self._bytes > _WORTH_A_WORKER:
+                        return self._thread.submit(_parse_file, cancel, *job).result()
+                    return _parse_file(cancel, *job)
             except WorkerLost:
                 self._most = 0  # and the file goes to another parser
 

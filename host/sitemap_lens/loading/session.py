@@ -230,7 +230,7 @@ class Session:
         walk = Walk(self.registry, read, choose, 2 * self.fetcher.options.concurrency, cancel)
         walk.run(choose(self.root) if files is None else files, progress, again=files is not None)
         if self.source.is_site and not self._probed and names_only_dead(self.root):
-            self._record_start(*past_dead_sitemaps(self.reader, self.root, cancel, self.registry.knows))
+            self._record_start(*past_dead_sitemaps(self.reader, self.root, cancel))
             self._probed = True
             self._load(None, choose, cancel, progress)
         self._catch_up(cancel, progress)

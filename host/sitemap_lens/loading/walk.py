@@ -79,9 +79,6 @@ class Registry:
                 self.screen(file)
             self.revision += 1
 
-    def knows(self, url: str) -> bool:
-        return _key(url) in self._listed
-
     def _read_once(self, file: File, final: str) -> None:
         other = self._read.setdefault(final, file)
         if other is file or not other.parsed:

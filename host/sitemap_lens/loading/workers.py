@@ -6,6 +6,7 @@ imports only what its jobs name. Jobs and results cross its pipes as pickles, an
 A `Message` is pickled as its code, so it is worded for the parent's way in.
 """
 
+import gc
 import os
 import sys
 import threading
@@ -94,6 +95,7 @@ def serve() -> NoReturn:
     import pickle
     import signal
 
+    gc.set_threshold(200_000, 20, 100)  # parsing makes many objects, and no cycles
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C ends
     # On Windows, loading a library hangs while another thread waits on standard input.
     pipe, results = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
