@@ -1,0 +1,1 @@
+"""A migration: suggesting redirects, reviewing them, writing a server's rules and verifying them."""

@@ -1,0 +1,194 @@
+"""What a site's clear matches teach about its doubtful ones.
+
+They show which folders went where, which pages took in whole sections, which words and numbers the
+migration dropped or added as a matter of course, and which new pages are spoken for. A page's own first
+guess is always left out of the count, or it would only confirm itself.
+"""
+
+import re
+from collections import Counter
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from .bags import Array, Bags, Pairs, numbered, packed, ranks, shared, totals, unpacked
+from .likeness import Likeness, Measures
+from .pages import Parts
+
+_CLEAR = 0.5
+_ROUTINE = 0.3  # a word that survives less often than this says nothing by its absence
+
+
+def shape(page: Parts) -> str:
+    """The page's folder with its numbers blanked, so that /2019/05/ and /2020/11/ move as one."""
+    return "".join(f"/{'#' if folder.isdigit() else folder}" for folder in page.folders) + "/"
+
+
+def _sort_of(term: str) -> str:
+    """Ids are each seen once, so they are learned about by their length."""
+    if not term.isdigit():
+        return "word"
+    return "year" if re.fullmatch(r"(19|20)\d\d", term) else str(min(max(len(term), 2), 6))
+
+
+class Customs(NamedTuple):
+    dropped: set[str]  # stems that this migration usually drops
+    added: set[str]
+    variants: set[str]  # words that alone tell two pages of one side apart, such as "pro"
+
+
+class Habits:
+    def __init__(self, likeness: Likeness, pairs: Pairs, chances: Array, settled: Pairs) -> None:
+        """`chances` are a first round's for `pairs`. The `settled` pages kept their paths."""
+        self._likeness, self._pairs, self._chances = likeness, pairs, chances
+        pages = likeness.pages
+        best = ranks(pairs.old, chances) == 0
+        self._guess, self._chance = np.zeros(len(pages), np.int32), np.zeros(len(pages))
+        self._guess[pairs.old[best]], self._chance[pairs.old[best]] = pairs.new[best], chances[best]
+        self._vote = np.where(self._chance > _CLEAR, self._chance, 0)
+        self._guess[settled.old], self._chance[settled.old] = settled.new, 1
+        self._taken = np.bincount(settled.new, minlength=len(pages)) > 0
+
+        self._folder = numbered((page.host, page.folders) for page in pages)
+        self._shape = numbered((page.host, shape(page), "?" in page.key) for page in pages)
+        self._section = numbered((page.host, shape(page).split("/")[1]) for page in pages)
+        self._above = self._pages_above(likeness.old)
+        self._new_above = self._pages_above(likeness.new)
+
+        clear = np.flatnonzero(self._vote)
+        self._lasting = self._survival(clear, self._guess[clear])
+        self._inherited = self._survival(self._guess[clear], clear)
+
+    def _pages_above(self, among: Array) -> Array:
+        """For each page, the nearest of `among` that stands for one of its folders, else -1."""
+        pages = self._likeness.pages
+        by_path = {pages[n].key: n for n in among.tolist() if not pages[n].home}
+
+        @cache
+        def above(folders: tuple[str, ...]) -> int:
+            paths = ("/".join(folders[:depth]) for depth in range(len(folders), 0, -1))
+            return next((by_path[path] for path in paths if path in by_path), -1)
+
+        return np.array([above(page.folders) for page in pages], np.int32)
+
+    def _survival(self, here: Array, there: Array) -> Array:
+        """For each term, how often a clear match has it on the other side too."""
+        path, sorts = self._likeness.path, numbered(map(_sort_of, self._likeness.vocabulary))
+        places, terms = path.entries(here)
+        survived = path.holds(there, places, terms)
+        seen, kept = (np.bincount(terms, weights, len(sorts)) for weights in (None, survived))
+        rates = kept / np.maximum(seen, 1)
+        usual = (np.bincount(sorts, rates) + 2) / (np.bincount(sorts, seen > 0) + 2)
+        return np.asarray((kept + 2 * usual[sorts]) / (seen + 2))
+
+    def customs(self) -> Customs:
+        terms, pages = np.array(list(self._likeness.vocabulary), object), self._likeness.pages
+        variants: set[str] = set()
+        for side in (self._likeness.old, self._likeness.new):
+            names = {pages[n].words for n in side.tolist()}
+            telling = Counter(
+                word
+                for name in names
+                if len(name) > 2
+                for at, word in enumerate(name)
+                if name[:at] + name[at + 1 :] in names
+            )
+            variants.update(word for word, times in telling.items() if times > 1)
+        return Customs(set(terms[self._lasting < _ROUTINE]), set(terms[self._inherited < _ROUTINE]), variants)
+
+    def candidates(self, moved: Array) -> Pairs:
+        """Where the pages above went, and where the neighbours went."""
+        found = [Pairs(moved, self._new_above[moved])]
+        above = moved
+        for _ in range(2):
+            above = np.where(above < 0, -1, self._above[above])
+            found.append(
+                Pairs(moved, np.where((above >= 0) & (self._chance[above] > 0), self._guess[above], -1))
+            )
+        keys, groups = np.unique(packed(self._folder[self._pairs.old], self._pairs.new), return_inverse=True)
+        folders, targets = unpacked(keys)
+        favourite = ranks(folders, np.bincount(groups, self._chances)) < 2
+        starts = np.searchsorted(folders[favourite], np.arange(self._folder.max() + 2))
+        places, targets = Bags(starts, targets[favourite]).entries(self._folder[moved])
+        found.append(Pairs(moved[places], targets))
+        return Pairs.of(*(pairs.at(pairs.new >= 0) for pairs in found))
+
+    def _votes(self, places: Array, pairs: Pairs, vote: Array) -> tuple[Array, Array]:
+        """Other pages' clear matches that go this pair's way, and all that start where it does."""
+        start, end, own = places[pairs.old], places[pairs.new], vote[pairs.old]
+        voters = np.flatnonzero(self._vote)
+        starts, ends, votes = places[voters], places[self._guess[voters]], vote[voters]
+        own_here = own * (places[self._guess[pairs.old]] == end)
+        return (
+            totals(packed(starts, ends), votes, packed(start, end)) - own_here,
+            np.bincount(starts, votes, len(places))[start] - own,
+        )
+
+    def followers(self, pairs: Pairs) -> Array:
+        """How many other pages clearly moved between the same two folders."""
+        return self._votes(self._shape, pairs, self._vote > 0)[0]
+
+    def measures(self, pairs: Pairs) -> Measures:
+        for label, places in (
+            ("folder", self._folder),
+            ("folder shape", self._shape),
+            ("section", self._section),
+        ):
+            along, leaving = self._votes(places, pairs, self._vote)
+            yield f"{label} moved here", along / (leaving + 1)
+            if places is not self._folder:
+                yield f"{label} moved elsewhere", -np.log((along + 0.5) / (leaving + 0.5) + 0.01) / 4
+        yield from self._sections(pairs)
+        yield from self._rivals(pairs)
+        yield from self._unusual_changes(pairs)
+
+    def _sections(self, pairs: Pairs) -> Measures:
+        first, chances = self._pairs, self._chances
+        own = totals(packed(*first), chances, packed(*pairs))
+        here = totals(
+            packed(self._folder[first.old], first.new), chances, packed(self._folder[pairs.old], pairs.new)
+        )
+        neighbours = np.bincount(self._folder[self._likeness.old])[self._folder[pairs.old]]
+        yield "neighbours went here", np.sqrt(np.maximum(here - own, 0) / neighbours)
+        # Where the neighbours found pages of their own, a section was not folded into one page.
+        placed = (
+            np.bincount(self._folder, self._chance**2)[self._folder[pairs.old]] - self._chance[pairs.old] ** 2
+        )
+        yield "neighbours were placed", placed / neighbours
+        above = pairs.old
+        for label in ("parent", "grandparent"):
+            above = np.where(above < 0, -1, self._above[above])
+            chance, target = np.where(above < 0, 0, self._chance[above]), self._guess[above]
+            yield f"{label} went here", chance * (target == pairs.new)
+            yield f"{label} went above", chance * (target == self._new_above[pairs.new])
+        yield "is the page above", self._new_above[pairs.old] == pairs.new
+
+    def _rivals(self, pairs: Pairs) -> Measures:
+        first, chances = self._pairs, self._chances
+        own = totals(packed(*first), chances, packed(*pairs))
+        places = ranks(first.new, chances)
+        best, second = (
+            np.bincount(first.new, chances * (places == n), len(self._guess))[pairs.new] for n in (0, 1)
+        )
+        rival = np.where(own >= best, second, best)
+        yield "first chance", own
+        yield "best rival", rival
+        yield "rival's lead", np.maximum(rival - own, 0)
+        yield "was there before", self._taken[pairs.new]
+
+    def _unusual_changes(self, pairs: Pairs) -> Measures:
+        likeness = self._likeness
+        for label, weights in (("words", likeness.rarity * ~likeness.numeric), ("numbers", likeness.numeric)):
+            lost, gained = (
+                np.maximum(
+                    likeness.path.weigh(each)[side] - shared(likeness.path, likeness.path, each, pairs), 0
+                )
+                for side, each in (
+                    (pairs.old, weights * self._lasting**2),
+                    (pairs.new, weights * self._inherited**2),
+                )
+            )
+            yield f"{label} unusually lost", np.tanh(lost)
+            yield f"{label} unusually gained", np.tanh(gained)
+            yield f"{label} unusually swapped", np.tanh(2 * np.minimum(lost, gained))

@@ -1,0 +1,147 @@
+"""A page as a sitemap describes it, and its address taken apart into what can be compared."""
+
+import re
+import sys
+import unicodedata
+from functools import cache, lru_cache
+from typing import NamedTuple
+from urllib.parse import unquote
+
+import pycountry
+from anyascii import anyascii
+
+_ADDRESS = re.compile(r"(?s)(?:(?:[A-Za-z][\w+.-]*:)?//(?:www\.)?([^/?#]*))?([^?#]*)\??([^#]*)#?(.*)")
+_EXTENSION = re.compile(r"(?i)\.(?:[sxp]?html?|php\d?|aspx?|jspx?|cfm|cgi|do|action|md)$")
+_INDEX = re.compile(r"(?i)_?index|default")
+_TRACKING = re.compile(r"(?i)(?:utm_\w+|gclid|fbclid|msclkid|phpsessid|jsessionid)=")
+_LANGUAGE = re.compile(r"(?i)([a-z]{2})(?:[-_]([a-z]{2}|han[st]|\d{3}))?")
+_LANGUAGE_FIELDS = ("lang", "language", "locale", "hl")
+# Kana and Chinese characters, which are written without spaces: each counts as a word.
+_UNSPACED = re.compile("([\u3040-\u30ff\u3400-\u9fff])")
+_POINT_ZERO = re.compile(r"(?<=\d)(?:[.-]0)+(?![.-]?\d)")  # version 2.1.0 is version 2.1
+_WORD = re.compile(r"[A-Z]+s?(?![a-z])[+#]*|[A-Z]?[a-z]+(?:\+\+|#)?|\d+")
+# Schemes of transliteration disagree on these: ü is u or ue, х is h or kh, я is ya, ja or ia.
+_SPELLINGS = {
+    "shch": "sh",
+    "sch": "sh",
+    "kh": "h",
+    "ts": "c",
+    "ae": "a",
+    "oe": "o",
+    "ue": "u",
+    "y": "i",
+    "j": "i",
+}
+_SPELLING = re.compile("|".join(_SPELLINGS))
+_IMAGE_SIZE = re.compile(r"(?:[-_](?:\d+x\d*|scaled|small|medium|large|thumb))*(?:@\dx)?(?:\.\w{3,4})*$")
+
+Words = tuple[str, ...]
+
+
+class Page(NamedTuple):
+    address: str
+    images: tuple[str, ...] = ()
+    language: str = ""
+    title: str = ""
+
+
+class Parts(NamedTuple):
+    host: str
+    key: str  # the path and query, but for case, escapes, a final slash, an extension and tracking
+    folders: tuple[str, ...]
+    name: str  # the last segment with the query's values; empty for a home page
+    folder_words: Words
+    words: Words  # of the name
+    title: Words
+    images: tuple[str, ...]
+    language: str
+
+    @property
+    def home(self) -> bool:
+        """The root, or the root of one language."""
+        return not self.key or self.key.replace("_", "-") == self.language
+
+
+def words_of(text: str) -> Words:
+    """In lower case and, but for Chinese and Japanese, in Latin letters. Numbers lose their leading zeros."""
+    found: list[str] = []
+    for at, piece in enumerate([text] if text.isascii() else _UNSPACED.split(text)):
+        if at % 2:
+            found.append(piece)
+        else:
+            latin = piece if piece.isascii() else anyascii(piece.lower()).lower().replace("'", "")
+            found += _WORD.findall(_POINT_ZERO.sub("", latin.replace("'s", "s")))
+    return tuple(sys.intern(word.lower().lstrip("0") or "0") for word in found)
+
+
+_folder_words = lru_cache(4096)(words_of)
+
+
+@lru_cache(1 << 16)
+def root(word: str) -> str:
+    """What a word shares with its plural and its other spellings."""
+    if word.isdigit() or len(word) < 4:
+        return word
+    plain = _SPELLING.sub(lambda found: _SPELLINGS[found[0]], word)
+    return re.sub(r"(.)\1", r"\1", plain).removesuffix("s").removesuffix("e")
+
+
+@lru_cache(1 << 16)
+def stem(word: str) -> str:
+    """Cutting a word short takes off its ending, roughly, in any language."""
+    return word if word.isdigit() else root(word)[:6]
+
+
+@cache
+def _is_language(code: str) -> bool:
+    return pycountry.languages.get(alpha_2=code) is not None
+
+
+def _language(*places: str) -> str:
+    for place in places:
+        if (found := _LANGUAGE.fullmatch(place)) and _is_language(found[1].lower()):
+            return sys.intern(place.lower().replace("_", "-"))
+    return ""
+
+
+def _decoded(text: str) -> str:
+    return unicodedata.normalize("NFKC", unquote(text, errors="backslashreplace"))
+
+
+def _image_name(address: str) -> str:
+    """Platforms move an image to another folder, size and format, but keep its name."""
+    name = _decoded(address.partition("?")[0].rstrip("/").rpartition("/")[2]).lower()
+    name = _IMAGE_SIZE.sub("", name, count=1)
+    # "2.jpg" names a place in a gallery, not a picture.
+    return name if len(name) > 3 else address
+
+
+def take_apart(page: Page) -> Parts:
+    host, path, query, fragment = _ADDRESS.findall(page.address.strip())[0]
+    if fragment.startswith(("/", "!")):
+        path += "/" + fragment.lstrip("!")
+    segments = [_EXTENSION.sub("", _decoded(segment)) for segment in path.split("/") if segment]
+    if segments and _INDEX.fullmatch(segments[-1]):
+        segments.pop()
+    fields = sorted(_decoded(field) for field in query.split("&") if field and not _TRACKING.match(field))
+    key = ("/".join(segments) + "?" * bool(fields) + "&".join(fields)).casefold()
+    named = [field.rpartition("=")[::2] for field in fields]
+    language = _language(
+        page.language,
+        *(value for name, value in named if name.lower() in _LANGUAGE_FIELDS),
+        *segments[:1],
+        host.partition(".")[0],
+    )
+    values = [value for name, value in named if name.lower() not in _LANGUAGE_FIELDS]
+    name = " ".join(segments[-1:] + values)
+    return Parts(
+        host=sys.intern(host.lower()),
+        key=key,
+        folders=tuple(sys.intern(folder.casefold()) for folder in segments[:-1]),
+        name=name.casefold(),
+        folder_words=_folder_words("/".join(segments[:-1])),
+        words=words_of(name),
+        title=words_of(page.title),
+        images=tuple(map(_image_name, page.images)),
+        language=language,
+    )
