@@ -185,7 +185,7 @@ SHAPES: dict[str, Callable[[Writer], Moves]] = {
 
 
 def made(shape: str, size: int, seed: int = 1, *, withdrawn: float = 0.15, fresh: float = 0.15) -> Migration:
-    """`size` old pages, of which a share is `withdrawn`; the new site adds `fresh` times as many of its own."""
+    """`size` old pages, a share of them `withdrawn`. The new site adds `fresh` times as many of its own."""
     writer = Writer(f"{shape} {seed}")
     writer.speak("bcdfghklmnprstvwz", "aeiou")
     sources: dict[Page, list[Page]] = {}  # for each new page

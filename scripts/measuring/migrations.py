@@ -82,7 +82,7 @@ def print_scores(title: str, scores: Mapping[str, list[float | None]]) -> None:
 
 def _scaling(folder: Path, seed: int) -> None:
     print(
-        "\nredirects suggest, on a made shop\n\n| Old and new URLs | Wall s | CPU s | Peak MB |\n|--:|--:|--:|--:|"
+        "\nredirects suggest, on a made shop\n\n| URLs | Wall s | CPU s | Peak MB |\n|--:|--:|--:|--:|"
     )
     for size in (10_000, 100_000):
         migration = made("shop", size, seed)

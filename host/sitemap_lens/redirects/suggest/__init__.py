@@ -13,7 +13,7 @@ Nothing here knows a site, reads a file of the user's or uses the network. Impor
 from collections.abc import Callable, Iterable
 
 from ...base.cancel import Cancel
-from .judge import Weights, fitted, judge
+from .judge import Weights, fitted, score, softmax
 from .pages import Page
 from .rounds import Rounds
 from .verdict import Suggestion, verdicts
@@ -33,4 +33,4 @@ def suggest(
     first, second = weights or fitted()
     rounds = Rounds(old, new, rehost, cancel or Cancel())
     pairs, measured, habits = rounds.second(first, *rounds.first())
-    return verdicts(rounds, habits, pairs, judge(second, pairs, measured), measured)
+    return verdicts(rounds, habits, pairs, softmax(pairs.old, score(second, pairs, measured)), measured)

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .bags import Array, Bags, Pairs, numbered, packed, ranks, shared, totals, unpacked
+from .judge import softmax
 from .likeness import Likeness, Measures
 from .pages import Parts
 
@@ -39,9 +40,10 @@ class Customs(NamedTuple):
 
 
 class Habits:
-    def __init__(self, likeness: Likeness, pairs: Pairs, chances: Array, settled: Pairs) -> None:
-        """`chances` are a first round's for `pairs`. The `settled` pages kept their paths."""
-        self._likeness, self._pairs, self._chances = likeness, pairs, chances
+    def __init__(self, likeness: Likeness, pairs: Pairs, scores: Array, settled: Pairs) -> None:
+        """`scores` are a first round's for `pairs`. The `settled` pages kept their paths."""
+        chances = softmax(pairs.old, scores)
+        self._likeness, self._pairs, self._scores, self._chances = likeness, pairs, scores, chances
         pages = likeness.pages
         best = ranks(pairs.old, chances) == 0
         self._guess, self._chance = np.zeros(len(pages), np.int32), np.zeros(len(pages))
@@ -109,7 +111,7 @@ class Habits:
         keys, groups = np.unique(packed(self._folder[self._pairs.old], self._pairs.new), return_inverse=True)
         folders, targets = unpacked(keys)
         favourite = ranks(folders, np.bincount(groups, self._chances)) < 2
-        starts = np.searchsorted(folders[favourite], np.arange(self._folder.max() + 2))
+        starts = np.searchsorted(folders[favourite], np.arange(self._folder.max(initial=0) + 2))
         places, targets = Bags(starts, targets[favourite]).entries(self._folder[moved])
         found.append(Pairs(moved[places], targets))
         return Pairs.of(*(pairs.at(pairs.new >= 0) for pairs in found))
@@ -175,7 +177,14 @@ class Habits:
         yield "first chance", own
         yield "best rival", rival
         yield "rival's lead", np.maximum(rival - own, 0)
+        # Of twins, each may have no other candidate and so a high chance. The scores tell whose page it is.
+        top = np.zeros(len(self._guess))
+        np.maximum.at(top, first.new, self._scores)
+        behind = top[pairs.new] - totals(packed(*first), np.maximum(self._scores, 0), packed(*pairs))
+        yield "outscored", np.tanh(behind / 4) * (own > _CLEAR) * ~self._likeness.same_name(pairs)
         yield "was there before", self._taken[pairs.new]
+        # Copies of one page have one name, and are no rivals.
+        yield "shared with a copy", np.maximum(rival, self._taken[pairs.new]) * self._likeness.same_name(pairs)
 
     def _unusual_changes(self, pairs: Pairs) -> Measures:
         likeness = self._likeness

@@ -23,11 +23,11 @@ def softmax(groups: Array, scores: Array) -> Array:
     return np.asarray(odds / (1 + np.bincount(groups, odds)[groups]))
 
 
-def judge(weights: Weights, pairs: Pairs, measured: Measured) -> Array:
+def score(weights: Weights, pairs: Pairs, measured: Measured) -> Array:
     scores = np.full(len(pairs.old), weights["bias"])
     for name, values in measured.items():
         scores += weights[name] * values.astype(float)
-    return softmax(pairs.old, scores)
+    return scores
 
 
 @cache

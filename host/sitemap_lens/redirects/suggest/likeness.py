@@ -40,7 +40,7 @@ def _latin(words: Words, separator: str = " ") -> str:
 
 def _clues(page: Parts) -> Iterator[str]:
     """The terms by which candidates are looked up."""
-    path = page.folder_words + page.words
+    path = page.path_words
     yield from _stems(path + page.title)
     yield from _phrases(path) + _phrases(page.title)
     yield from (f"<{word[:4]}" for word in page.words if len(word) > 4 and word.isalpha())
@@ -55,7 +55,7 @@ class Likeness:
         self.pages, self.old, self.new = pages, old, new
         self.vocabulary = Vocabulary()
         bags = self.vocabulary.bags
-        self.path = bags(_stems(page.folder_words + page.words) for page in pages)
+        self.path = bags(_stems(page.path_words) for page in pages)
         self.name = bags(_stems(page.words) for page in pages)
         self._folder = bags(_stems(page.folder_words) for page in pages)
         self._title = bags(_stems(page.title) for page in pages)
@@ -64,7 +64,7 @@ class Likeness:
 
         self._texts = np.array([_latin(page.words) for page in pages], object)
         self._letters = Bags.of_trigrams([text.replace(" ", "") for text in self._texts])
-        self._path_letters = Bags.of_trigrams([_latin(page.folder_words + page.words) for page in pages])
+        self._path_letters = Bags.of_trigrams([_latin(page.path_words) for page in pages])
         self._phrases = Vocabulary().bags(_phrases(page.folder_words[-1:] + page.words) for page in pages)
         # The old pages' short words, and those of them that are a new page's initials.
         short = Vocabulary()
@@ -77,7 +77,7 @@ class Likeness:
         self._same = {
             "same name": self._numbers(lambda page: "".join(page.words) or page.name),
             "same words": self._numbers(lambda page: " ".join(sorted(page.words)) or page.name),
-            "same path": self._numbers(lambda page: "".join(page.folder_words + page.words) or page.key),
+            "same path": self._numbers(lambda page: "".join(page.path_words) or page.key),
         }
         self._digits = self._numbers(lambda page: tuple(filter(str.isdigit, page.words)))
         self._language = self._numbers(lambda page: page.language)
@@ -105,6 +105,9 @@ class Likeness:
             nearest(self._acronyms, moved, self.new, keep=2, budget=20),
             nearest(self._letters, moved, self.new, keep=4, budget=200),
         )
+
+    def same_name(self, pairs: Pairs) -> Array:
+        return np.asarray(self._same["same name"][pairs.old] == self._same["same name"][pairs.new])
 
     def other_language(self, pairs: Pairs) -> Array:
         return np.asarray(self._clashes[self._language[pairs.old], self._language[pairs.new]])

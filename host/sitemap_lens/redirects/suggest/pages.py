@@ -57,6 +57,10 @@ class Parts(NamedTuple):
     language: str
 
     @property
+    def path_words(self) -> Words:
+        return self.folder_words + self.words
+
+    @property
     def home(self) -> bool:
         """The root, or the root of one language."""
         return not self.key or self.key.replace("_", "-") == self.language

@@ -10,7 +10,7 @@ import numpy as np
 from ...base.cancel import Cancel
 from .bags import Array, Pairs, ranks
 from .habits import Habits
-from .judge import Measured, Weights, judge
+from .judge import Measured, Weights, score, softmax
 from .likeness import Likeness, Measures
 from .pages import Page, take_apart
 
@@ -92,8 +92,9 @@ class Rounds:
         return pairs, self._measured(self.likeness.measures(pairs))
 
     def second(self, weights: Weights, pairs: Pairs, measured: Measured) -> tuple[Pairs, Measured, Habits]:
-        chances = judge(weights, pairs, measured)
-        habits = Habits(self.likeness, pairs, chances, self._settled)
+        scores = score(weights, pairs, measured)
+        chances = softmax(pairs.old, scores)
+        habits = Habits(self.likeness, pairs, scores, self._settled)
         finalists = pairs.at(ranks(pairs.old, chances) < _FINALISTS)
         pairs = self._allowed(Pairs.of(finalists, habits.candidates(self._moved)))
         return pairs, self._measured(chain(self.likeness.measures(pairs), habits.measures(pairs))), habits

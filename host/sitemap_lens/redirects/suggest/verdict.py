@@ -20,6 +20,8 @@ from .rounds import Rounds
 Confidence = Literal["sure", "likely", "unsure", "none"]
 _SURE, _LIKELY, _UNSURE = 0.82, 0.65, 0.04
 _WORTH_A_LOOK = 0.002
+_MOVE = 3  # pages that show a folder to have moved
+_WEAK_GROUNDS = ("redirects.suggest.faint", "redirects.suggest.section")
 
 
 class Suggestion(NamedTuple):
@@ -52,7 +54,7 @@ def _numbers_differ(old: Parts, new: Parts, customs: Customs) -> tuple[list[str]
     was, now = (
         [
             word
-            for word in page.folder_words + page.words
+            for word in page.path_words
             if word.isdigit() and (len(word) < 3 or word not in usual)
         ]
         for page, usual in ((old, customs.dropped), (new, customs.added))
@@ -63,35 +65,32 @@ def _numbers_differ(old: Parts, new: Parts, customs: Customs) -> tuple[list[str]
     return (was, now) if reordered else (list(lost), list(gained))
 
 
-def _difference(evidence: _Evidence, customs: Customs) -> Message | None:
+def _doubt(evidence: _Evidence, customs: Customs) -> tuple[Confidence, Message] | None:
+    """A difference that may matter, and the most that the row can then be."""
     old, new, measures = evidence.old, evidence.new, evidence.measures
+    if evidence.runner_up > 0.5:
+        return "unsure", Message("redirects.suggest.close-second")
     if measures["other language"]:
-        return Message("redirects.suggest.other-language")
+        return "unsure", Message("redirects.suggest.other-language")
     if measures["images"] == 1:
         return None
     was, now = _numbers_differ(old, new, customs)
     if not (was and now):
         if measures["same name"] or measures["same path"] or measures["title"] > 0.99:
             return None
-        was = [
-            word
-            for word in _missing(old.words, new.folder_words + new.words)
-            if stem(word) not in customs.dropped
-        ]
-        now = [
-            word
-            for word in _missing(new.words, old.folder_words + old.words)
-            if stem(word) not in customs.added
-        ]
+        was = [word for word in _missing(old.words, new.path_words) if stem(word) not in customs.dropped]
+        now = [word for word in _missing(new.words, old.path_words) if stem(word) not in customs.added]
     if was and now:
-        return Message("redirects.suggest.swapped", old=clipped(" ".join(was)), new=clipped(" ".join(now)))
+        # One word for another makes a twin, and more make a rewording.
+        twin = len(was) == len(now) == 1 and not (measures["same name"] and evidence.followers >= _MOVE)
+        swap = Message("redirects.suggest.swapped", old=clipped(" ".join(was)), new=clipped(" ".join(now)))
+        return "unsure" if twin else "likely", swap
     if not (extra := was or now):
         return None
-    if measures["was there before"] or measures["rival's lead"] > 0.05:
-        return Message("redirects.suggest.taken")
+    taken = measures["was there before"] or measures["rival's lead"] + measures["outscored"] > 0.3
     if all(word.isdigit() or word in customs.variants for word in extra):
-        return Message("redirects.suggest.one-sided", words=clipped(" ".join(extra)))
-    return None
+        return "unsure" if taken else "likely", Message("redirects.suggest.one-sided", words=clipped(" ".join(extra)))
+    return ("likely", Message("redirects.suggest.taken")) if taken else None
 
 
 def _grounds(evidence: _Evidence) -> Message:
@@ -116,19 +115,14 @@ def _grounds(evidence: _Evidence) -> Message:
 
 
 def _verdict(chance: float, evidence: _Evidence, customs: Customs) -> tuple[Confidence, Message]:
-    doubt = _difference(evidence, customs)
-    folders = shape(evidence.old), shape(evidence.new)
-    move = None
-    if evidence.followers >= 3 and folders[0] != folders[1]:
-        move = Message(
-            "redirects.suggest.folder-move", count=evidence.followers, old=folders[0], new=folders[1]
-        )
-    if evidence.runner_up > 0.5:
-        doubt = Message("redirects.suggest.close-second")
-    reason = joined(_grounds(evidence), doubt or move)
-    if chance >= _SURE and not doubt:
-        return "sure", reason
-    return "likely" if chance >= _LIKELY else "unsure", reason
+    grounds, before, after = _grounds(evidence), shape(evidence.old), shape(evidence.new)
+    most, remark = _doubt(evidence, customs) or ("sure", None)
+    if not remark and evidence.followers >= _MOVE and before != after:
+        remark = Message("redirects.suggest.folder-move", count=evidence.followers, old=before, new=after)
+    if most == "unsure" or chance < _LIKELY:
+        return "unsure", joined(grounds, remark)
+    sure = most == "sure" and chance >= _SURE and grounds.code not in _WEAK_GROUNDS
+    return "sure" if sure else "likely", joined(grounds, remark)
 
 
 def verdicts(
