@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 from urllib.parse import quote
 
-from sitemap_lens.redirects.suggest.pages import Page
+from sitemap_lens.redirects.suggest import Page
 
 OLD, NEW = "https://old.example", "https://new.example"
 _RUSSIAN = dict(

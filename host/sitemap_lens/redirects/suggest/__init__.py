@@ -13,10 +13,11 @@ Nothing here knows a site, reads a file of the user's or uses the network. Impor
 from collections.abc import Callable, Iterable
 
 from ...base.cancel import Cancel
+from ..suggestion import Suggestion
 from .judge import Weights, fitted, score, softmax
 from .pages import Page
 from .rounds import Rounds
-from .verdict import Suggestion, verdicts
+from .verdict import verdicts
 
 __all__ = ["Page", "Suggestion", "suggest"]
 

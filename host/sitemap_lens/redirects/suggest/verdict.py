@@ -6,30 +6,22 @@ differences that tell twins apart are looked for by rule, and keep a row from be
 
 from collections import Counter, defaultdict
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ...base.messages import Message, clipped, joined
+from ..suggestion import Confidence, Suggestion
 from .bags import Array, Pairs, ranks
 from .habits import Customs, Habits, shape
 from .judge import Measured
 from .pages import Parts, Words, root, stem
 from .rounds import Rounds
 
-Confidence = Literal["sure", "likely", "unsure", "none"]
-_SURE, _LIKELY, _UNSURE = 0.82, 0.65, 0.04
+_SURE, _LIKELY, _UNSURE = 0.82, 0.7, 0.04
 _WORTH_A_LOOK = 0.002
 _MOVE = 3  # pages that show a folder to have moved
 _WEAK_GROUNDS = ("redirects.suggest.faint", "redirects.suggest.section")
-
-
-class Suggestion(NamedTuple):
-    old: str
-    to: str | None
-    confidence: Confidence
-    reason: Message
-    candidates: tuple[str, ...]
 
 
 class _Evidence(NamedTuple):

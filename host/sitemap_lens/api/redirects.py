@@ -1,0 +1,15 @@
+"""A suggested redirect map, for the library."""
+
+from collections.abc import Mapping
+
+from ..base.cancel import Cancel
+from .sitemap import Sitemap
+from .tables import Result
+
+
+def suggest_redirects(old: Sitemap, new: Sitemap, *, map_hosts: Mapping[str, str] | None = None) -> Result:
+    """A row for each address of `old` that `new` lacks. It can be read until `new` is closed."""
+    from ..service import redirects
+
+    found = redirects.suggest(old._opened, new._opened, map_hosts or {}, Cancel())
+    return Result(new._opened, redirects.table_of(new._opened, found, Cancel()))

@@ -1,0 +1,112 @@
+"""Suggesting a redirect map from two sitemaps."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from ..base.cancel import Cancel
+from ..base.messages import Message, joined
+from ..compare.doubt import FilesSeen, doubtful
+from ..compare.hosts import HostMap
+from ..loading.report import side_of
+from ..redirects.suggestion import Suggestion
+from ..store import redirects as stored
+from ..store.tables import Basis, ResultTable
+from .sitemap import OpenSitemap
+
+if TYPE_CHECKING:
+    from ..redirects.suggest import Page
+
+KIND = "redirects"
+_LIMITS = [
+    "That a target has the old page's content. Only the sitemaps were compared; no page was read.",
+    "That a page with no match has no successor. It may have a wholly new name.",
+]
+
+
+@dataclass(frozen=True)
+class Suggested:
+    rows: list[Suggestion]
+    old: list[str]  # every address of that side
+    new: list[str]
+    basis: Basis
+
+
+def _pages(sitemap: OpenSitemap, cancel: Cancel) -> tuple[list["Page"], dict[str, str]]:
+    """Also the file that lists each address."""
+    from ..redirects.suggest import Page
+
+    pages, files = [], dict[str, str]()
+    names: dict[str, str] = {}
+    for address, images, language, title, file in stored.described_pages(sitemap.session.view(), cancel):
+        pages.append(Page(address, images, language, title))
+        files.setdefault(address, names.setdefault(file, file))
+    return pages, files
+
+
+def origin_of(address: str) -> str:
+    return "/".join(address.split("/", 3)[:3]) if "://" in address.partition("?")[0] else ""
+
+
+def commonest_origin(addresses: list[str]) -> str:
+    return next((origin for origin, _ in Counter(map(origin_of, addresses)).most_common(1)), "")
+
+
+def _rehosting(hosts: HostMap, new: list[str]) -> Callable[[str], str]:
+    """A bare path on either side is taken to be on the other's site, or it would be redirected to itself."""
+    origin = commonest_origin(new)
+    if not origin:
+        return lambda address: address.removeprefix(origin_of(address))
+    return lambda address: origin + address if address[:1] == "/" != address[1:2] else hosts.apply(address)
+
+
+def _unseen(files: Mapping[str, str], own: FilesSeen, other: FilesSeen, mapped: Callable[[str], str]) -> set[str]:
+    """The addresses of one side whose counterparts may sit in a file that was not read on the other."""
+    names = {file: mapped(file) for file in set(files.values())}
+    doubts = doubtful(names.values(), own, other, strict=False)
+    return {address for address, file in files.items() if names[file] in doubts}
+
+
+def _with_gaps(row: Suggestion, unseen_old: set[str], unseen_new: set[str]) -> Suggestion:
+    if getattr(row.reason, "code", "") == "redirects.suggest.same-path":
+        return row
+    if row.old in unseen_old:
+        reason = joined(row.reason, Message("redirects.suggest.new-gap"))
+        row = row._replace(reason=reason, confidence="likely" if row.confidence == "sure" else row.confidence)
+    if row.candidates and row.candidates[0] in unseen_new:
+        row = row._replace(reason=joined(row.reason, Message("redirects.suggest.old-gap")))
+    return row
+
+
+def suggest(old: OpenSitemap, new: OpenSitemap, map_hosts: Mapping[str, str], cancel: Cancel) -> Suggested:
+    from ..redirects import suggest as matcher
+
+    hosts = HostMap(map_hosts)
+    (old_pages, old_files), (new_pages, new_files) = _pages(old, cancel), _pages(new, cancel)
+    rows = matcher.suggest(old_pages, new_pages, rehost=_rehosting(hosts, list(new_files)), cancel=cancel)
+    old_seen, new_seen = FilesSeen.of(old.session, hosts.apply), FilesSeen.of(new.session, str)
+    unseen = _unseen(old_files, old_seen, new_seen, hosts.apply), _unseen(new_files, new_seen, old_seen, str)
+    origins = {origin_of(address) for address in old_files}
+    caveats: list[str] = [
+        Message("redirects.suggest.idle-host", host=host)
+        for host, other in hosts.hosts.items()
+        if not any(HostMap({host: other}).apply(origin) != origin for origin in origins)
+    ]
+    facts = [("Hosts", f"{host} counts as {other}.") for host, other in hosts.hosts.items()]
+    basis = Basis({"old": side_of(old.session), "new": side_of(new.session)}, None, facts, _LIMITS, caveats)
+    return Suggested([_with_gaps(row, *unseen) for row in rows], list(old_files), list(new_files), basis)
+
+
+def table_of(holder: OpenSitemap, found: Suggested, cancel: Cancel) -> ResultTable:
+    return ResultTable.of_values(
+        KIND,
+        holder.session.database,
+        stored.TYPES,
+        found.rows,
+        stored.COLUMNS,
+        found.basis,
+        cancel,
+        address=stored.FROM,
+        subsets=stored.SUBSETS,
+    )
