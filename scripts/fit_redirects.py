@@ -97,7 +97,8 @@ def main() -> None:
         weights = fit_both(always + [course for own in courses.values() for course in own])
         WEIGHTS.write_text(json.dumps(weights, indent=2) + "\n")
         return
-    whole, thinned = {}, {}
+    whole: dict[str, list[float | None]] = {}
+    thinned: dict[str, list[float | None]] = {}
     for name, migration in sets.items():
         weights = fit_both(always + [course for other in sets if other != name for course in courses[other]])
         for scores, (old, new, answers) in ((whole, migration), (thinned, withdrawing(migration))):

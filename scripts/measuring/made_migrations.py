@@ -189,7 +189,7 @@ def made(shape: str, size: int, seed: int = 1, *, withdrawn: float = 0.15, fresh
     writer = Writer(f"{shape} {seed}")
     writer.speak("bcdfghklmnprstvwz", "aeiou")
     sources: dict[Page, list[Page]] = {}  # for each new page
-    seen = set()
+    seen = set[str]()
     for old, new in SHAPES[shape](writer):
         if len(seen) >= size * (1 + fresh):
             break

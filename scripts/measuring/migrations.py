@@ -81,9 +81,7 @@ def print_scores(title: str, scores: Mapping[str, list[float | None]]) -> None:
 
 
 def _scaling(folder: Path, seed: int) -> None:
-    print(
-        "\nredirects suggest, on a made shop\n\n| URLs | Wall s | CPU s | Peak MB |\n|--:|--:|--:|--:|"
-    )
+    print("\nredirects suggest, on a made shop\n\n| URLs | Wall s | CPU s | Peak MB |\n|--:|--:|--:|--:|")
     for size in (10_000, 100_000):
         migration = made("shop", size, seed)
         paths = [folder / "old.txt", folder / "new.txt"]

@@ -61,7 +61,9 @@ def _rehosting(hosts: HostMap, new: list[str]) -> Callable[[str], str]:
     return lambda address: origin + address if address[:1] == "/" != address[1:2] else hosts.apply(address)
 
 
-def _unseen(files: Mapping[str, str], own: FilesSeen, other: FilesSeen, mapped: Callable[[str], str]) -> set[str]:
+def _unseen(
+    files: Mapping[str, str], own: FilesSeen, other: FilesSeen, mapped: Callable[[str], str]
+) -> set[str]:
     """The addresses of one side whose counterparts may sit in a file that was not read on the other."""
     names = {file: mapped(file) for file in set(files.values())}
     doubts = doubtful(names.values(), own, other, strict=False)

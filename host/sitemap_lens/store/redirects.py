@@ -33,7 +33,9 @@ REVIEW_TYPES = {**TYPES, "decision": "TEXT", "pattern": "INTEGER"}
 def review_subsets(patterns: Sequence[str]) -> dict[str, Subset]:
     """A row leaves its group once it is decided, so each count is of work still to do."""
     groups = SUBSETS | {f"pattern-{n}": Subset(f"pattern = {n}", label) for n, label in enumerate(patterns)}
-    to_do = {name: Subset(f"{each.condition} AND decision IS NULL", each.label) for name, each in groups.items()}
+    to_do = {
+        name: Subset(f"{each.condition} AND decision IS NULL", each.label) for name, each in groups.items()
+    }
     return to_do | {"decided": Subset("decision IS NOT NULL", "Decided")}
 
 

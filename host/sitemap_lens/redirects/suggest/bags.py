@@ -29,7 +29,7 @@ class Pairs(NamedTuple):
 
 
 def packed(high: Array, low: Array) -> Array:
-    return high.astype(np.int64) << 32 | low
+    return np.asarray(high.astype(np.int64) << 32 | low)
 
 
 def unpacked(keys: Array) -> tuple[Array, Array]:
@@ -38,7 +38,7 @@ def unpacked(keys: Array) -> tuple[Array, Array]:
 
 def distinct(keys: Array) -> Array:
     ordered = np.sort(keys)
-    return ordered[np.diff(ordered, prepend=-1) != 0]
+    return np.asarray(ordered[np.diff(ordered, prepend=-1) != 0])
 
 
 def batches(length: int, size: int = _BATCH) -> Iterator[slice]:
@@ -63,7 +63,7 @@ def totals(keys: Array, values: Array, wanted: Array) -> Array:
 
 def numbered(values: Iterable[Hashable]) -> Array:
     """Equal values get equal numbers."""
-    return np.fromiter(map(defaultdict(count().__next__).__getitem__, values), np.int32)
+    return np.fromiter(map(defaultdict[Hashable, int](count().__next__).__getitem__, values), np.int32)
 
 
 class Vocabulary(defaultdict[str, int]):
@@ -103,7 +103,7 @@ class Bags(NamedTuple):
         """Each term's inverse document frequency, from near 0 up to 1 for a term of one or two pages."""
         pages = len(self.starts) + 20  # on a tiny site, counts say little
         frequency = np.maximum(np.bincount(self.terms, minlength=size), 2)
-        return (np.log(pages / frequency) / np.log(pages / 2)).astype(np.float32)
+        return np.asarray(np.log(pages / frequency) / np.log(pages / 2), np.float32)
 
     def entries(self, rows: Array) -> tuple[Array, Array]:
         """Every term of these rows, and with each the place of its row in `rows`."""

@@ -184,7 +184,10 @@ class Habits:
         yield "outscored", np.tanh(behind / 4) * (own > _CLEAR) * ~self._likeness.same_name(pairs)
         yield "was there before", self._taken[pairs.new]
         # Copies of one page have one name, and are no rivals.
-        yield "shared with a copy", np.maximum(rival, self._taken[pairs.new]) * self._likeness.same_name(pairs)
+        yield (
+            "shared with a copy",
+            np.maximum(rival, self._taken[pairs.new]) * self._likeness.same_name(pairs),
+        )
 
     def _unusual_changes(self, pairs: Pairs) -> Measures:
         likeness = self._likeness

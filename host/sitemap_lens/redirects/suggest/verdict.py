@@ -44,11 +44,7 @@ def _missing(words: Words, other: Words) -> list[str]:
 def _numbers_differ(old: Parts, new: Parts, customs: Customs) -> tuple[list[str], list[str]]:
     """A short number is a version or a size, even where the whole site has changed it."""
     was, now = (
-        [
-            word
-            for word in page.path_words
-            if word.isdigit() and (len(word) < 3 or word not in usual)
-        ]
+        [word for word in page.path_words if word.isdigit() and (len(word) < 3 or word not in usual)]
         for page, usual in ((old, customs.dropped), (new, customs.added))
     )
     lost, gained = Counter(was) - Counter(now), Counter(now) - Counter(was)
@@ -81,7 +77,9 @@ def _doubt(evidence: _Evidence, customs: Customs) -> tuple[Confidence, Message] 
         return None
     taken = measures["was there before"] or measures["rival's lead"] + measures["outscored"] > 0.3
     if all(word.isdigit() or word in customs.variants for word in extra):
-        return "unsure" if taken else "likely", Message("redirects.suggest.one-sided", words=clipped(" ".join(extra)))
+        return "unsure" if taken else "likely", Message(
+            "redirects.suggest.one-sided", words=clipped(" ".join(extra))
+        )
     return ("likely", Message("redirects.suggest.taken")) if taken else None
 
 

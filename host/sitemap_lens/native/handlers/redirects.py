@@ -1,0 +1,170 @@
+"""Suggesting a redirect map, opening one, and reviewing it."""
+
+from typing import TYPE_CHECKING, Literal
+
+from pydantic import Field
+
+from ...base.errors import SitemapError
+from ...base.messages import Message
+from ..host import Call, Host, handler
+from ..protocol import Number, Reply, Request, SourceChoice, Text, clip
+
+if TYPE_CHECKING:
+    from ...service.review import ReviewTable
+
+_MOST_FOUND = 8
+
+
+class SuggestRedirects(Request):
+    """A side that is null is the open sitemap. The map becomes the result "redirects"."""
+
+    type: Literal["suggest_redirects"]
+    old: SourceChoice | None
+    new: SourceChoice | None
+    map_hosts: list[Text] = Field(default_factory=list)
+    relay: bool = False
+
+
+class OpenRedirects(Request):
+    """The upload in slot 0 replaces the map or, with `merge`, changes its targets."""
+
+    type: Literal["open_redirects"]
+    name: Text
+    merge: bool = False
+
+
+class MapChanged(Reply):
+    rows: int
+    notes: list[str]
+
+
+@handler()
+def suggest_redirects(host: Host, request: SuggestRedirects, call: Call) -> MapChanged:
+    from ...compare.hosts import parse_pairs
+    from ...service import redirects, review
+
+    hosts = parse_pairs(request.map_hosts)
+    with host.sides([request.old, request.new], request.relay, call) as (old, new):
+        call.count(0, 0)
+        found = redirects.suggest(old, new, hosts, call.cancel)
+    review.review_suggested(host.sitemap, found, call.cancel)
+    return MapChanged(rows=len(found.rows), notes=[])
+
+
+@handler()
+def open_redirects(host: Host, request: OpenRedirects, call: Call) -> MapChanged:
+    from ...redirects.map import read_map
+    from ...service import review
+
+    opened = read_map(host.uploaded(0).read_bytes(), request.name)
+    if request.merge:
+        changed, notes = review.current(host.sitemap).merge(opened)
+        return MapChanged(rows=changed, notes=notes)
+    review.review_map(host.sitemap, opened, call.cancel)
+    return MapChanged(rows=len(opened.rows), notes=list(opened.notes))
+
+
+def _table(host: Host, row: int | None = None) -> "ReviewTable":
+    from ...service.review import current
+
+    table = current(host.sitemap)
+    if row is not None and row >= len(table.review.rows):
+        raise SitemapError(Message("redirects.suggest.no-row"))
+    return table
+
+
+class RedirectRequest(Request):
+    type: Literal["redirect"]
+    row: Number
+
+
+class RedirectDetails(Reply):
+    old: str
+    to: str | None
+    reason: str  # for the suggestion, whatever was decided
+    candidates: list[str]
+    decision: Literal["accepted", "chosen", "gone"] | None
+    pattern: str | None
+    alike: int  # undecided rows of that pattern
+
+
+@handler()
+def redirect(host: Host, request: RedirectRequest, call: Call) -> RedirectDetails:
+    review, at = _table(host, request.row).review, request.row
+    row, pattern = review.rows[at], review.pattern_of[at]
+    return RedirectDetails(
+        old=clip(row.old) or "",
+        to=clip(review.row(at).to),
+        reason=row.reason if isinstance(row.reason, Message) else clip(row.reason) or "",
+        candidates=[clip(each) or "" for each in row.candidates],
+        decision=review.decision(at),
+        pattern=None if pattern is None else clip(review.patterns[pattern]),
+        alike=len(review.like(at)),
+    )
+
+
+class ChooseRedirect(Request):
+    """One row's target: an address, or the place of a candidate."""
+
+    type: Literal["choose_redirect"]
+    row: Number
+    target: Number | Text
+
+
+@handler()
+def choose_redirect(host: Host, request: ChooseRedirect, call: Call) -> MapChanged:
+    table, target = _table(host, request.row), request.target
+    candidates = table.review.rows[request.row].candidates
+    targets = [target] if isinstance(target, str) else candidates[target : target + 1]
+    return MapChanged(rows=sum(table.redirect(request.row, each) for each in targets), notes=[])
+
+
+class DecideRedirects(Request):
+    """About one `row`, the undecided rows `like` one, or the undecided rows of a `view`.
+
+    `reset` also reaches decided rows. `undo` takes the latest change back, and needs no rows.
+    """
+
+    type: Literal["decide_redirects"]
+    action: Literal["accept", "gone", "reset", "undo"]
+    row: Number | None = None
+    like: Number | None = None
+    view: Number | None = None
+
+
+@handler()
+def decide_redirects(host: Host, request: DecideRedirects, call: Call) -> MapChanged:
+    from ...redirects.review import first_guess
+
+    table = _table(host, request.row or request.like)
+    review, action = table.review, request.action
+    if action == "undo":
+        return MapChanged(rows=table.decide(None), notes=[])
+    places = [] if request.row is None else [request.row]
+    if request.like is not None:
+        places = review.like(request.like)
+    elif request.view is not None and (view := host.view(request.view)).table is table:
+        places = [at for (at,) in view.stream(["id"], call.cancel)]
+        places = places if action == "reset" else review.undecided(places)
+    rows = [review.row(at) for at in places]
+    if action == "accept":
+        changes: dict[str, str | None] = {row.old: guess for row in rows if (guess := first_guess(row))}
+    else:
+        changes = dict.fromkeys((row.old for row in rows), "" if action == "gone" else None)
+    return MapChanged(rows=table.decide(changes), notes=[])
+
+
+class SearchTargets(Request):
+    type: Literal["search_targets"]
+    text: Text
+
+
+class Targets(Reply):
+    addresses: list[str]
+    total: int
+
+
+@handler()
+def search_targets(host: Host, request: SearchTargets, call: Call) -> Targets:
+    found = _table(host).review.search(request.text)
+    return Targets(addresses=[each for each in found[:_MOST_FOUND] if clip(each) == each], total=len(found))
