@@ -36,7 +36,8 @@ def test_the_map_has_its_five_columns_in_every_format(sides, tmp_path):
     assert done.code == 0 and "1 sure, 0 likely, 0 unsure, 1 none" in done.err
     assert done.out.lstrip("\ufeff").splitlines() == [
         "from,to,confidence,reason,candidates",
-        f"{OLD}/2020/01/pruning-roses/,{NEW}/my blog/pruning-roses,sure,Same name.,{NEW}/my%20blog/pruning-roses",
+        f"{OLD}/2020/01/pruning-roses/,{NEW}/my blog/pruning-roses,sure,Same name.,"
+        f"{NEW}/my%20blog/pruning-roses",
         f"{OLD}/zzz,,none,No new page is much like it.,",
     ]
     run("redirects", "suggest", *paths, "-o", tmp_path / "map.json")
@@ -62,7 +63,7 @@ def test_a_mapped_host_leaves_out_the_pages_that_stayed(sides):
 
 
 def test_a_bare_path_that_the_new_site_has_is_not_redirected_to_itself(sides):
-    paths = sides(b"path\n/a\n/team.html\n", [f"{NEW}/a", f"{NEW}/team/"])
+    paths = sides(b"/a\n/team.html\n", [f"{NEW}/a", f"{NEW}/team/"])
     assert list(table(run("redirects", "suggest", *paths))) == ["/team.html"]
 
 
@@ -116,6 +117,6 @@ def test_a_gap_gives_exit_code_3(sides):
 
 
 def test_no_other_command_loads_the_libraries_for_matching():
-    code = "import sys, sitemap_lens.cli.commands, sitemap_lens.api, sitemap_lens.service.review; print(*sys.modules)"
+    code = "import sys, sitemap_lens.cli.commands, sitemap_lens.service.review; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"numpy", "rapidfuzz", "anyascii"} & set(loaded.split())

@@ -87,9 +87,9 @@ class Likeness:
         return numbered(map(value, self.pages))
 
     def _language_clashes(self) -> Array:
-        """A page of no known language is taken not to be in one that its side marks as such."""
+        """A page of no known language is taken not to be in one that its side's addresses name."""
         tags = list(dict.fromkeys(page.language for page in self.pages))
-        old, new = ({tags[n][:2] for n in np.unique(self._language[side])} for side in (self.old, self.new))
+        old, new = ({self.pages[n].marked[:2] for n in side.tolist()} for side in (self.old, self.new))
 
         def clash(was: str, now: str) -> bool:
             if was and now:

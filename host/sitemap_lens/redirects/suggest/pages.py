@@ -55,6 +55,7 @@ class Parts(NamedTuple):
     title: Words
     images: tuple[str, ...]
     language: str
+    marked: str  # the language that the address itself names
 
     @property
     def path_words(self) -> Words:
@@ -63,7 +64,7 @@ class Parts(NamedTuple):
     @property
     def home(self) -> bool:
         """The root, or the root of one language."""
-        return not self.key or self.key.replace("_", "-") == self.language
+        return not self.key or self.key.replace("_", "-") == self.marked
 
 
 def words_of(text: str) -> Words:
@@ -130,8 +131,7 @@ def take_apart(page: Page) -> Parts:
     fields = sorted(_decoded(field) for field in query.split("&") if field and not _TRACKING.match(field))
     key = ("/".join(segments) + "?" * bool(fields) + "&".join(fields)).casefold()
     named = [field.rpartition("=")[::2] for field in fields]
-    language = _language(
-        page.language,
+    marked = _language(
         *(value for name, value in named if name.lower() in _LANGUAGE_FIELDS),
         *segments[:1],
         host.partition(".")[0],
@@ -147,5 +147,6 @@ def take_apart(page: Page) -> Parts:
         words=words_of(name),
         title=words_of(page.title),
         images=tuple(map(_image_name, page.images)),
-        language=language,
+        language=_language(page.language) or marked,
+        marked=marked,
     )
