@@ -9,6 +9,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from typing import Any
 from urllib.parse import unquote
 
@@ -163,6 +164,7 @@ class Client:
     def __init__(self, connections: int) -> None:
         self._connections = connections
         self._managers: dict[str | None, urllib3.PoolManager] = {}
+        self._proxy_for = cache(_proxy_for)  # asking the system costs about as much as a request
         self._lock = threading.Lock()
 
     def _manager(self, proxy: str | None) -> urllib3.PoolManager:
@@ -183,7 +185,7 @@ class Client:
 
     @contextmanager
     def __call__(self, request: Request) -> Iterator[Reply]:
-        if proxy := _proxy_for(request.address):
+        if proxy := self._proxy_for(request.address._replace(target="/")):
             vet_indirect(request)
         watch = _current.watch = _Watch(request)
         timer = threading.Timer(request.allowance, watch.stop)
