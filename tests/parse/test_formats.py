@@ -141,6 +141,7 @@ def test_a_cut_gzip_list_drops_its_cut_line():
         ),
         (f'My list\n"{A}"\n- {B}\n3. <{C}>\n# done', [A, B, C], "repaired"),
         (f"{A} {B}\n{C}\t2026-01-01", [A, B, C], "repaired"),
+        ("path\n/\n/team.html\n", ["/", "/team.html"], "repaired"),
         (f"<{A}>\n<{B}>", [A, B], "repaired"),
     ],
 )

@@ -50,7 +50,7 @@ def read_robots(text: bytes) -> Batch:
 
 def read_list(text: bytes, notes: Notes) -> Iterator[Record]:
     # Without one full address, “index.html” or “/usr/bin” is more likely a server's message.
-    partial_counts = b"://" in text or all(PARTIAL.match(line) and "/" in line for _, line in _lines(text))
+    partial_counts = b"://" in text or _are_paths([line for _, line in _lines(text) if line[0] != "#"])
     for number, line in _lines(text):
         addresses = _addresses(line, partial_counts)
         if not addresses:
@@ -59,6 +59,11 @@ def read_list(text: bytes, notes: Notes) -> Iterator[Record]:
             notes.add(number, "line", Message("parse.tables.more-than-addresses", line=clipped(line)))
         for address in addresses:
             yield Record(number, [address])
+
+
+def _are_paths(lines: list[str]) -> bool:
+    """Several may stand under a heading."""
+    return all(PARTIAL.match(line) and "/" in line for line in (lines[1:] if len(lines) > 2 else lines))
 
 
 def addresses_or_lines(text: bytes) -> Iterator[Row]:

@@ -65,7 +65,7 @@ def from_table(table: Table, column: int, notes: Notes) -> Records:
         for line, cells in table.rows():
             *values, sitemap = [clean(cells[at]) if 0 <= at < len(cells) else "" for at in places]
             loc = values[0]
-            if not ABSOLUTE.match(loc) and not PARTIAL.match(loc) and loc != "/":
+            if not ABSOLUTE.match(loc) and not PARTIAL.match(loc):
                 if address_key and heading_key(loc) == address_key:
                     continue
                 # Our own exports hold whatever a sitemap had in <loc>, address or not.

@@ -15,7 +15,7 @@ SAMPLE = 200  # rows that are looked at to tell a table's layout
 _HEADER_WITHIN = 50  # rows that are not empty
 ABSOLUTE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]{1,20}://\S")
 # A path, or an address without its scheme.
-PARTIAL = re.compile(r"(?:/(?![/*]*$)|[\w-]++(?:\.[\w-]++)+(?::\d+)?(?:/|$))[^\s<>]*$")
+PARTIAL = re.compile(r"(?:/(?![/*]+$)|[\w-]++(?:\.[\w-]++)+(?::\d+)?(?:/|$))[^\s<>]*$")
 # Stricter, as it must tell a column of addresses from one of numbers, dates or file names.
 ADDRESS = re.compile(r"https?://\S|/(?![\s*])|www\.\S+$|[\w.-]+\.[^\W\d_]{2,}(?::\d+)?/\S*$", re.I)
 # From the surest heading of the address column to the least sure.
