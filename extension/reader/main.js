@@ -1,5 +1,5 @@
 // The reader's way in: from an address, a file or pasted text to the right screen.
-import { Host, HostError } from "../host/port.js";
+import { columnsIn, Host, HostError } from "../host/port.js";
 import { upload } from "../host/transfer.js";
 import { takeApproval } from "../opening/approval.js";
 import { withLogin, withoutCredentials } from "../opening/login.js";
@@ -64,12 +64,12 @@ async function read(source, visit) {
       open(own, source, controller.signal),
       import("../views/workspace.js"),
     ]);
-    if (state.root.kind === null)
-      show(source, failedScreen(source, state.root.reason ?? "", state.root.cause, retry));
-    else await workspace(own, state, source, visit, (content, top) => show(source, content, top));
+    const { kind, cause, reason } = state.root;
+    if (kind === null) throw new HostError(cause ?? "failed", reason ?? "", columnsIn(state.root));
+    await workspace(own, state, source, visit, (content, top) => show(source, content, top));
   } catch (error) {
     if (!(error instanceof HostError)) throw error;
-    if (error.code !== "gone") show(source, failedScreen(source, error.message, error.code, retry));
+    if (error.code !== "gone") show(source, failedScreen(source, error, retry));
   }
 }
 

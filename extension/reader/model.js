@@ -1,7 +1,7 @@
 // The state of one open sitemap. Views change it through its methods and listen for its events.
 import { isQuiet } from "../host/port.js";
 import { clearNotices, complain } from "./notices.js";
-import { FILTERS, filtersFor, isSet, shapeOf } from "./query.js";
+import { applies, FILTERS, filtersFor, isSet, NO_SHAPE, shapeOf } from "./query.js";
 import { PAGE } from "./row-cache.js";
 
 /** @import { Host } from "../host/port.js" */
@@ -12,7 +12,7 @@ import { PAGE } from "./row-cache.js";
 /** @import { Result } from "./result.js" */
 /** @typedef {"table" | "findings" | "overview" | "files" | "source" | "compare"} Tab */
 /** @typedef {Omit<Load, "id" | "type">} WhatToLoad */
-/** @typedef {{ file: number, line: number, near?: string | null }} Place */
+/** @typedef {{ file: number, line: number, near?: string | null, entry?: number | null }} Place */
 
 /**
  * @typedef {object} Note something that the user should know of the table
@@ -150,7 +150,7 @@ export class Model {
 
   /** @param {string} name of a filter */
   applies(name) {
-    return this.#shapes.get(this.kind)?.fields.includes(FILTERS[name]?.needs ?? "") ?? false;
+    return applies(name, this.filters, this.#shapes.get(this.kind) ?? NO_SHAPE);
   }
 
   /** @param {Tab} tab */
@@ -229,7 +229,7 @@ export class Model {
 
   /** The filters in force, as the host takes them. */
   get query() {
-    return filtersFor(this.filters, this.#shapes.get(this.kind) ?? { fields: [], columns: [] });
+    return filtersFor(this.filters, this.#shapes.get(this.kind) ?? NO_SHAPE);
   }
 
   /**

@@ -3,16 +3,30 @@ import metadata from "../host/metadata.json" with { type: "json" };
 
 /** @import { Filters, Table } from "../host/protocol.js" */
 /** @typedef {Filters & { text?: string | null, pattern?: boolean | null }} Asked `text` is the one box */
-/** @typedef {Pick<Table, "fields" | "columns">} Shape */
+/** @typedef {{ fields: string[], columns: string[], subsets: string[] }} Shape */
 
 /** @type {Record<string, { needs: string }>} */
 export const FILTERS = metadata.filters;
 // An index's entries are files, so nothing that is said of pages applies to them.
 const LISTING_FIELDS = ["loc", "day"];
 
+/** @type {Shape} */
+export const NO_SHAPE = { fields: [], columns: [], subsets: [] };
+
 /** @param {Table} table */
-export function shapeOf({ listing, fields, columns }) {
-  return { fields: listing ? LISTING_FIELDS : fields, columns };
+export function shapeOf({ listing, fields, columns, subsets }) {
+  return { fields: listing ? LISTING_FIELDS : fields, columns, subsets: subsets.map(({ name }) => name) };
+}
+
+/**
+ * @param {string} name of a filter
+ * @param {Asked} asked
+ * @param {Shape} shape
+ */
+export function applies(name, { show }, { fields, subsets }) {
+  // Every kind of result has groups of its own to show.
+  if (name === "show" && ![show ?? []].flat().every((subset) => subsets.includes(subset))) return false;
+  return fields.includes(FILTERS[name]?.needs ?? "");
 }
 
 /** @param {unknown} value */
@@ -41,14 +55,14 @@ function searchOf({ text, pattern }) {
  * @param {Shape} shape
  * @returns {Filters}
  */
-export function filtersFor(asked, { fields, columns }) {
+export function filtersFor(asked, shape) {
   /** @type {Filters} */
   const filters = Object.fromEntries(
     Object.entries({ ...asked, ...searchOf(asked) }).filter(
-      ([name, value]) => isSet(value) && fields.includes(FILTERS[name]?.needs ?? ""),
+      ([name, value]) => isSet(value) && applies(name, asked, shape),
     ),
   );
   const { sort, descending } = asked;
-  const sorts = sort === "times_listed" ? filters.unique : sort && columns.includes(sort);
+  const sorts = sort === "times_listed" ? filters.unique : sort && shape.columns.includes(sort);
   return sorts ? { ...filters, sort, descending } : filters;
 }

@@ -41,8 +41,8 @@ function part(title, count, ...content) {
  */
 function ofPage(model, { details, shortened, rows }, ...sections) {
   const { loc, images, alternates, videos, news } = details;
-  const places = rows.map(({ file, sitemap, line }) => {
-    const show = () => model.emit("source", { file, line, near: loc });
+  const places = rows.map(({ file, sitemap, line, entry }) => {
+    const show = () => model.emit("source", { file, line, near: loc, entry });
     return Object.assign(button(t("atLine", fileName(sitemap), line), show, "finding place"), {
       title: sitemap,
     });

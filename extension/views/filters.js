@@ -114,15 +114,17 @@ export function moreFilters(model) {
 
 /**
  * A filter and its value, in words.
+ * @param {Model} model
  * @param {string} name
  * @param {unknown} value
  */
-function filterLabel(name, value) {
-  const values = [value]
-    .flat()
-    .map(String)
-    .map((each) => (hasText(name, each) ? textFor(name, each) : each));
-  return textFor("chip", name, values.join(", "));
+function filterLabel({ table }, name, value) {
+  /** @param {string} each */
+  const worded = (each) => {
+    if (hasText(name, each)) return textFor(name, each);
+    return (name === "show" && table?.subsets.find((subset) => subset.name === each)?.label) || each;
+  };
+  return textFor("chip", name, [value].flat().map(String).map(worded).join(", "));
 }
 
 /**
@@ -137,10 +139,12 @@ export function chips(model, frame) {
     const shown = Object.entries(model.filters).filter(
       ([name, value]) => isSet(value) && model.applies(name) && !hidden(name),
     );
-    if (drawn === JSON.stringify(shown)) return;
-    drawn = JSON.stringify(shown);
-    const buttons = shown.map(([name, value]) => {
-      const label = filterLabel(name, value);
+    const labels = shown.map(
+      ([name, value]) => /** @type {const} */ ([name, filterLabel(model, name, value)]),
+    );
+    if (drawn === labels.join()) return;
+    drawn = labels.join();
+    const buttons = labels.map(([name, label]) => {
       const chip = button("", () => model.filter({ [name]: null }), "chip");
       return fill(
         Object.assign(chip, { ariaLabel: t("removeFilter", label), title: label }),

@@ -2,6 +2,7 @@
 import { button, fileName, fill, h } from "../reader/dom.js";
 import { complain } from "../reader/notices.js";
 import { counted, number, t } from "../reader/text.js";
+import { exportRows } from "./exports.js";
 import { severityLabel } from "./labels.js";
 import { sidePanel } from "./panel.js";
 
@@ -16,8 +17,8 @@ const STEP = 20;
  * @param {FindingRow} finding
  * @param {boolean} withAddress
  */
-export function findingItem(model, { file, sitemap, line, loc, problem }, withAddress) {
-  const onclick = () => file !== null && model.emit("source", { file, line: line ?? 1, near: loc });
+export function findingItem(model, { file, sitemap, line, entry, loc, problem }, withAddress) {
+  const onclick = () => file !== null && model.emit("source", { file, line: line ?? 1, near: loc, entry });
   return h(
     "button",
     { type: "button", className: "finding", disabled: file === null, onclick, title: sitemap },
@@ -29,28 +30,37 @@ export function findingItem(model, { file, sitemap, line, loc, problem }, withAd
 
 /**
  * @param {Model} model
+ * @param {string | null} rule by default, all
+ */
+function exportButton(model, rule) {
+  const of = () => model.host.call("view", { own: false, result: "findings", filters: { rule }, limit: 0 });
+  return button(t(rule ? "exportRule" : "exportFindings"), () => exportRows(model, "csv", { of }), "small");
+}
+
+/**
+ * @param {Model} model
  * @param {Group} group
  */
-function groupBody(model, group) {
+function groupBody(model, { rule, count, fix, heuristic, rows: pages }) {
   const list = h("div");
-  const more = button(t("showMore"), () => extend().catch(complain), "small");
+  const more = button(t("showMore"), () => extend().then((first) => first?.focus(), complain), "small");
   async function extend() {
-    more.hidden = true;
-    const { rows } = await model.host.call("findings", {
-      rule: group.rule,
-      offset: list.childElementCount,
-      limit: STEP,
-    });
-    list.append(...rows.map((finding) => findingItem(model, finding, true)));
-    more.hidden = list.childElementCount >= group.count;
+    const offset = list.childElementCount;
+    const { rows } = await model.host.call("findings", { rule, offset, limit: STEP });
+    // After a double click, the second answer is the same as the first.
+    const items = offset === list.childElementCount ? rows.map((row) => findingItem(model, row, true)) : [];
+    list.append(...items);
+    more.hidden = list.childElementCount >= count;
+    return items[0];
   }
+  more.hidden = true;
   extend().catch(complain);
   return [
-    h("p", {}, h("strong", {}, t("howToFix")), " ", group.fix),
-    group.heuristic && h("p", { className: "quiet" }, t("heuristic")),
-    !group.rows && h("p", { className: "quiet" }, t("aboutFiles")),
+    h("p", {}, h("strong", {}, t("howToFix")), " ", fix),
+    heuristic && h("p", { className: "quiet" }, t("heuristic")),
+    !pages && h("p", { className: "quiet" }, t("aboutFiles")),
     list,
-    more,
+    h("div", { className: "actions" }, more, exportButton(model, rule)),
   ];
 }
 
@@ -100,6 +110,8 @@ export function install(model, frame) {
   sidePanel(model, frame, "findings", async () => {
     const { groups, remark } = await model.audit();
     items.clear();
+    // Once its findings are mended, a rule would leave an empty table with no entry here to tell why.
+    if (chosen && !groups.some(({ rule }) => rule === chosen)) choose(null);
     const elements = groups.map(groupItem);
     unfold(chosen);
     const totals = /** @type {const} */ (["error", "warning", "note"]).map((severity) =>
@@ -109,7 +121,14 @@ export function install(model, frame) {
       ),
     );
     return [
-      h("h2", {}, groups.length ? totals.join(", ") : t("noFindings")),
+      groups.length
+        ? h(
+            "div",
+            { className: "with-action top" },
+            h("h2", {}, totals.join(", ")),
+            exportButton(model, null),
+          )
+        : h("h2", {}, t("noFindings")),
       ...elements,
       remark && h("p", { className: "quiet" }, remark),
     ];

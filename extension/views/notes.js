@@ -1,6 +1,6 @@
 // What is missing from the table, what was repaired, and what the browser fetched.
 import { button } from "../reader/dom.js";
-import { remember } from "../reader/resume.js";
+import { remember, remembered } from "../reader/resume.js";
 import { counted, t, time } from "../reader/text.js";
 import { addLookUp } from "./look-up.js";
 
@@ -102,6 +102,10 @@ export function addNotes(model, source) {
   // A reload must see what this page saw: the same snapshot under any name, and the site with the same login.
   model.watch(() => {
     const { snapshot_id, uses_session } = model.state;
-    remember("opening", { ...(snapshot_id && { snapshot_id }), ...(uses_session && { use_session: true }) });
+    remember("opening", {
+      ...remembered("opening"),
+      ...(snapshot_id && { snapshot_id }),
+      ...(uses_session && { use_session: true }),
+    });
   });
 }

@@ -1,15 +1,15 @@
-// Totals, the site's sections, and a histogram of dates. A section or a bar filters the table.
+// A way to explore the rows that the filters leave: totals, dates and sections. A bar or a section filters.
 import { button, fill, h } from "../reader/dom.js";
 import { complain } from "../reader/notices.js";
 import { counted, number, t } from "../reader/text.js";
 import { sidePanel } from "./panel.js";
 
-/** @import { Bar, Overview, Section } from "../host/protocol.js" */
+/** @import { Bar, Filters, Overview, Section } from "../host/protocol.js" */
 /** @import { Model } from "../reader/model.js" */
 /** @import { Key } from "../reader/text.js" */
 /** @import { Frame } from "./frame.js" */
 
-const SECTIONS_SHOWN = 50;
+const SECTIONS_AT_ONCE = 50;
 const SINGLES_SHOWN = 12;
 
 /**
@@ -41,78 +41,153 @@ function totals(model, overview) {
 /**
  * @param {Model} model
  * @param {Bar[]} bars
+ * @param {Bar} [above] the year or month that these divide
  */
-function histogram(model, bars) {
-  if (!bars.length) return h("p", { className: "quiet" }, t("noDates"));
+function histogram(model, bars, above) {
+  const { since: from, until: to } = model.filters;
   const tallest = Math.max(...bars.map((bar) => bar.urls));
-  const columns = bars.map(({ label, since, until, urls }) => {
+  const chosen = bars.find(({ since, until }) => from && to && since <= from && to <= until);
+  const columns = bars.map((bar) => {
+    const { label, since, until, urls } = bar;
     const name = t("bar", label, counted("urls", urls));
-    const column = button("", () => model.filterPages({ since, until }));
+    // Pressing the chosen bar again goes up a level.
+    const range = since === from && until === to ? above : bar;
+    const choose = () => model.filterPages({ since: range?.since ?? null, until: range?.until ?? null });
+    const isOutside = (from && until < from) || (to && since > to);
+    const column = button("", choose, isOutside ? "outside" : "");
     column.style.setProperty("--share", urls ? `max(2px, ${(100 * urls) / tallest}%)` : "0");
-    return Object.assign(column, { ariaLabel: name, title: name, disabled: !urls });
+    const state = { ariaPressed: String(bar === chosen), disabled: !urls && bar !== chosen };
+    return Object.assign(column, { name: label, ariaLabel: name, title: name, ...state });
   });
-  const axis = h(
+  const middle = chosen && t("bar", chosen.label, counted("urls", chosen.urls));
+  const axis = [h("span", {}, bars[0]?.label), h("strong", {}, middle), h("span", {}, bars.at(-1)?.label)];
+  const element = h(
     "div",
-    { className: "axis quiet" },
-    h("span", {}, bars[0]?.label),
-    h("span", {}, bars.at(-1)?.label),
+    {},
+    h("div", { className: "histogram" }, ...columns),
+    h("div", { className: "axis" }, ...axis),
   );
-  return h("div", {}, h("div", { className: "histogram" }, ...columns), axis);
+  return { element, chosen };
 }
 
 /**
  * @param {Model} model
- * @param {string | null} parent
- * @param {number} whole
- * @returns {Promise<HTMLElement>}
+ * @param {Bar[][]} levels
  */
-async function sectionList(model, parent, whole) {
-  const { rows: largest, total } = await model.host.call("sections", { parent, limit: SECTIONS_SHOWN });
-  // A long run of single pages would bury the sections.
-  const rows = total > SINGLES_SHOWN ? largest.filter((section) => section.urls > 1) : largest;
-  // A lone host is opened at once.
-  const items = await Promise.all(
-    rows.map((section) => sectionItem(model, section, whole, parent === null && total === 1)),
-  );
-  const rest = total > rows.length && h("li", { className: "quiet" }, t("moreSections", total - rows.length));
-  return h("ul", { className: "sections" }, ...items, rest);
-}
-
-/**
- * @param {Model} model
- * @param {Section} section
- * @param {number} whole
- * @param {boolean} open
- */
-async function sectionItem(model, { path, urls, has_sections }, whole, open) {
-  const below = h("div");
-  const toggle = h("button", {
-    type: "button",
-    className: "toggle",
-    ariaLabel: t("expand", path),
-    ariaExpanded: "false",
+function dates(model, levels) {
+  /** @type {Bar | undefined} */
+  let above;
+  const charts = levels.map((bars) => {
+    const { element, chosen } = histogram(model, bars, above);
+    above = chosen;
+    return element;
   });
-  async function flip() {
-    const opening = toggle.ariaExpanded === "false";
-    toggle.ariaExpanded = String(opening);
-    fill(below, opening && (await sectionList(model, path, whole)));
+  const { since, until } = model.filters;
+  const all = button(t("allDates"), () => model.filter({ since: null, until: null }), "small");
+  return [
+    h("h2", { className: "with-action" }, t("dates"), (since || until) && all),
+    ...(charts.length ? charts : [h("p", { className: "quiet" }, t("noDates"))]),
+  ];
+}
+
+/** The tree of sections. It stays unfolded as it was while the filters change its counts. */
+class Sections {
+  /** @type {Map<string | null, { open?: boolean, wanted?: number }>} */
+  #branches = new Map();
+  /** @type {Filters} */
+  #filters = {};
+  #whole = 0;
+  #model;
+
+  /** @param {Model} model */
+  constructor(model) {
+    this.#model = model;
   }
-  toggle.onclick = () => flip().catch(complain);
-  if (open && has_sections) await flip();
-  const name = path.slice(Math.max(path.lastIndexOf("/"), 0)) || "/";
-  const choose = h(
-    "button",
-    {
-      type: "button",
-      className: "section",
-      title: path,
-      onclick: () => model.filterPages({ section: path }),
-    },
-    h("span", {}, name),
-    h("span", { className: "count" }, number(urls)),
-  );
-  choose.style.setProperty("--share", `${(100 * urls) / whole}%`);
-  return h("li", {}, has_sections ? toggle : h("span"), choose, below);
+
+  /** @param {AbortSignal} signal */
+  draw(signal) {
+    // Without its own filter, so that the chosen section's neighbours can still be chosen.
+    this.#filters = { ...this.#model.query, section: null };
+    return this.#list(null, signal);
+  }
+
+  /** @param {string | null} path */
+  #branch(path) {
+    const branch = this.#branches.get(path) ?? {};
+    this.#branches.set(path, branch);
+    return branch;
+  }
+
+  /**
+   * @param {string | null} parent
+   * @param {AbortSignal} signal
+   * @returns {Promise<HTMLElement>}
+   */
+  async #list(parent, signal) {
+    const branch = this.#branch(parent);
+    const list = h("ul", { className: "sections" });
+    const more = button("", () => extend(SECTIONS_AT_ONCE, true).catch(complain), "small");
+    /**
+     * @param {number} limit
+     * @param {boolean} asked
+     */
+    const extend = async (limit, asked) => {
+      const offset = list.childElementCount;
+      const request = { parent, offset, limit, filters: this.#filters };
+      const { rows, total } = await this.#model.host.call("sections", request, { signal });
+      if (offset !== list.childElementCount) return;
+      // A long run of single pages would bury the sections.
+      const shown =
+        asked || branch.wanted || total <= SINGLES_SHOWN ? rows : rows.filter(({ urls }) => urls > 1);
+      if (parent === null && !offset) this.#whole = rows.reduce((sum, { urls }) => sum + urls, 0);
+      const isLoneHost = parent === null && total === 1;
+      const items = await Promise.all(shown.map((section) => this.#item(section, isLoneHost, signal)));
+      list.append(...items);
+      more.hidden = list.childElementCount >= total;
+      more.textContent = t("moreSections", total - list.childElementCount);
+      if (!asked) return;
+      branch.wanted = list.childElementCount;
+      /** @type {HTMLElement | null | undefined} */ (items[0]?.querySelector(".section"))?.focus();
+    };
+    await extend(Math.min(Math.max(branch.wanted ?? 0, SECTIONS_AT_ONCE), 1000), false);
+    return h("div", {}, list, more);
+  }
+
+  /**
+   * @param {Section} section
+   * @param {boolean} startsOpen
+   * @param {AbortSignal} signal
+   */
+  async #item({ path, urls, has_sections }, startsOpen, signal) {
+    const [model, branch, below] = [this.#model, this.#branch(path), h("div")];
+    const chosen = String(model.filters.section ?? "");
+    const toggle = h("button", { type: "button", className: "toggle", ariaLabel: t("expand", path) });
+    const unfold = async (/** @type {boolean} */ open) => {
+      toggle.ariaExpanded = String(open);
+      fill(below, open && has_sections && (await this.#list(path, signal)));
+    };
+    toggle.onclick = () => {
+      branch.open = toggle.ariaExpanded === "false";
+      unfold(branch.open).catch(complain);
+    };
+    await unfold(branch.open ?? (startsOpen || chosen.startsWith(`${path}/`)));
+    const onclick = () => model.filterPages({ section: chosen === path ? null : path });
+    const choose = h(
+      "button",
+      {
+        type: "button",
+        className: "section",
+        name: path,
+        title: path,
+        ariaPressed: String(chosen === path),
+        onclick,
+      },
+      h("span", {}, path.slice(Math.max(path.lastIndexOf("/"), 0)) || "/"),
+      h("span", { className: "count" }, number(urls)),
+    );
+    choose.style.setProperty("--share", `${(100 * urls) / this.#whole}%`);
+    return h("li", {}, has_sections ? toggle : h("span"), choose, below);
+  }
 }
 
 /**
@@ -120,17 +195,16 @@ async function sectionItem(model, { path, urls, has_sections }, whole, open) {
  * @param {Frame} frame
  */
 export function install(model, frame) {
-  sidePanel(model, frame, "overview", async () => {
-    const [{ overview }, sections] = await Promise.all([
-      model.host.call("overview", {}),
-      sectionList(model, null, model.state.urls),
+  const sections = new Sections(model);
+  /** @param {AbortSignal} signal */
+  async function content(signal) {
+    // The table comes first, and a keystroke that follows saves this work.
+    await model.currentTable();
+    const [{ overview, levels }, tree] = await Promise.all([
+      model.host.call("overview", { filters: model.query }, { signal }),
+      sections.draw(signal),
     ]);
-    return [
-      totals(model, overview),
-      h("h2", {}, t("dates")),
-      histogram(model, overview.dates),
-      h("h2", {}, t("sections")),
-      sections,
-    ];
-  });
+    return [totals(model, overview), ...dates(model, levels), h("h2", {}, t("sections")), tree];
+  }
+  sidePanel(model, frame, "overview", content, () => ({ ...model.query, sort: null, descending: false }));
 }

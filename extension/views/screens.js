@@ -1,8 +1,10 @@
 // What fills the page when there is no table: asking, loading and failed.
 import { goTo } from "../opening/approval.js";
 import { button, h, isWebAddress } from "../reader/dom.js";
+import { remember } from "../reader/resume.js";
 import { t } from "../reader/text.js";
 
+/** @import { HostError } from "../host/port.js" */
 /** @import { Target } from "../opening/approval.js" */
 /** @import { Child } from "../reader/dom.js" */
 /** @import { Local } from "../reader/local.js" */
@@ -45,13 +47,21 @@ export function loadingScreen(source, cancel) {
 
 /**
  * @param {Target | Local} source
- * @param {string} reason
- * @param {string | null} cause
+ * @param {HostError} error
  * @param {() => void} retry
  */
-export function failedScreen(source, reason, cause, retry) {
+export function failedScreen(source, { message: reason, code: cause, columns }, retry) {
+  /** @param {string} column */
+  const choose = (column) => {
+    remember("opening", { column });
+    retry();
+  };
+  if (columns.length) {
+    const choices = columns.map((column) => button(column, () => choose(column)));
+    return screen(t("whichColumn"), h("p", { role: "alert" }, reason), actions(...choices));
+  }
   const url = "url" in source && isWebAddress(source.url) ? URL.parse(source.url) : null;
-  const worthSearching = url && ["html", "not-found", "not-sitemap", "empty"].includes(cause ?? "");
+  const worthSearching = url && ["html", "not-found", "not-sitemap", "empty"].includes(cause);
   return screen(
     t(cause === "cancelled" ? "cancelledTitle" : "failedTitle"),
     cause !== "cancelled" && h("p", { role: "alert" }, reason),

@@ -1,6 +1,7 @@
 // One side of a comparison: choosing it, handing it to the host, and what the host says of it.
 import { upload } from "../host/transfer.js";
 import { SAVED } from "../opening/approval.js";
+import { withoutCredentials } from "../opening/login.js";
 import { fill, h } from "../reader/dom.js";
 import { dropTarget } from "../reader/drops.js";
 import { onlyFile } from "../reader/local.js";
@@ -8,8 +9,18 @@ import { t } from "../reader/text.js";
 
 /** @import { SavedSnapshot, SourceChoice } from "../host/protocol.js" */
 /** @import { Model } from "../reader/model.js" */
-/** @typedef {{ url: string } | { file: File } | null} Chosen null is the open sitemap */
+/** @typedef {({ url: string } | { file: File }) & { column?: string } | null} Chosen null is the open sitemap */
 /** @typedef {{ old: Chosen, new: Chosen, map_hosts: string[], strict: boolean }} Sides */
+
+/** @type {Map<string, string>} addresses as they were typed. A login in one is never shown again, nor stored. */
+const typed = new Map();
+
+/** @param {string} address */
+function withoutLogin(address) {
+  const bare = withoutCredentials(address);
+  if (bare !== address) typed.set(bare, address);
+  return bare;
+}
 
 /**
  * Uploads the sides that are files, and gives both as a request takes them.
@@ -24,9 +35,9 @@ export async function sendSides({ host }, sides, signal) {
    * @returns {Promise<SourceChoice | null>}
    */
   async function send(chosen, slot) {
-    if (!chosen || "url" in chosen) return chosen;
+    if (!chosen || "url" in chosen) return chosen && { ...chosen, url: typed.get(chosen.url) ?? chosen.url };
     await upload(host, chosen.file, signal, slot);
-    return { name: chosen.file.name, slot };
+    return { name: chosen.file.name, slot, column: chosen.column };
   }
   return { old: await send(sides.old, 0), new: await send(sides.new, 1) };
 }
@@ -101,7 +112,7 @@ export function chooser(side) {
       if (chosen) return { file: chosen };
       return kind.value === "own"
         ? null
-        : { url: kind.value === "address" ? address.value.trim() : kind.value };
+        : { url: kind.value === "address" ? withoutLogin(address.value.trim()) : kind.value };
     },
   };
 }

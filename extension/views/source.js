@@ -98,14 +98,14 @@ export function install(model, frame) {
   }
 
   /** @param {Partial<Place>} place */
-  async function show({ file, line, near }) {
+  async function show({ file, line, near, entry }) {
     const mine = ++latest;
     files = await listFiles(file);
     const next = files.find(({ id }) => id === file) ?? files[0];
     if (!next) return notify(t("noSource"), "warning");
     const [{ total }, { row }] = [
       await host.call("source", { file: next.id, offset: 0, limit: 0 }),
-      await host.call("seek", { file: next.id, line: line ?? 1, near }),
+      await host.call("seek", { file: next.id, line: line ?? 1, near, entry }),
     ];
     if (mine !== latest) return;
     const same = next.id === current?.id;
@@ -124,7 +124,7 @@ export function install(model, frame) {
       },
       same,
     );
-    remember("place", { file: next.id, line, near });
+    remember("place", { file: next.id, line, near, entry });
     if (line) grid.select(row, true);
   }
 

@@ -1,6 +1,8 @@
 import json
+from datetime import date
 
 import sitemap_lens
+from sitemap_lens.store.overview import levels
 from support import image, run, url, urlset
 
 A = "https://a.example/"
@@ -38,3 +40,19 @@ def test_the_overview_counts_sections_and_dates():
         "urls": 4,
     }
     assert "a.example/blog" in run("overview", "-", input=data).out
+
+
+def test_a_year_opens_into_months_and_a_month_into_days():
+    days = {date(2019, 6, 1): 1, date(2024, 2, 29): 2, date(2024, 2, 1): 3, date(2024, 12, 31): 4}
+
+    def shape(since=None, until=None):
+        return [
+            (len(level), {b.label: b.urls for b in level if b.urls}) for level in levels(days, since, until)
+        ]
+
+    years, months = (2, {"2019": 1, "2024": 9}), (12, {"2024-02": 5, "2024-12": 4})
+    assert shape() == shape(date(2019, 1, 1), date(2024, 1, 1)) == shape(date(2024, 1, 1)) == [years]
+    assert shape(date(2024, 1, 1), date(2024, 12, 31)) == [years, months]
+    february = (29, {"2024-02-01": 3, "2024-02-29": 2})
+    assert shape(date(2024, 2, 29), date(2024, 2, 29)) == [years, months, february]
+    assert levels({}, date(2024, 1, 1), date(2024, 1, 1)) == []

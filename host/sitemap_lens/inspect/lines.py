@@ -5,6 +5,8 @@ from array import array
 from bisect import bisect_left, bisect_right
 from typing import NamedTuple
 
+from .minified import entry_offset
+
 _WIDTH = 500
 
 
@@ -49,9 +51,13 @@ class TextWindows:
             for row in range(offset, min(offset + limit, len(self)))
         ]
 
-    def row_of(self, line: int, near: str | None) -> int:
-        """The row at which a line starts; in a folded line, the row that holds `near`."""
+    def row_of(self, line: int, near: str | None, entry: int | None = None) -> int:
+        """The row at which a line starts; in a folded line, that of `entry`, or else of `near`."""
         first, after = bisect_left(self._lines, line), bisect_right(self._lines, line)
+        if entry is not None and after - first > 1:
+            start = entry_offset(self._text, entry)
+            if start is not None and self._starts[first] <= start < self._starts[after]:
+                return bisect_right(self._starts, start) - 1
         if near and after - first > 1:
             wanted = near.encode(errors="replace")
             for form in (wanted.replace(b"&", b"&amp;") + b"<", wanted + b"<", wanted.partition(b"&")[0]):

@@ -1,6 +1,7 @@
 """What a set of rows holds: totals, sections by path, and last-modified dates."""
 
 from collections import Counter
+from collections.abc import Iterable, Mapping
 from datetime import date, timedelta
 
 from ..base.cancel import Cancel
@@ -17,35 +18,68 @@ def overview(view: View, cancel: Cancel) -> Overview:
     items = ", ".join(f"coalesce(sum({sql.count(name)}), 0)" for name in ("images", "alternates", "videos"))
     totals = f"count(*), count(DISTINCT md5_number(loc)), count(*) - count(day), {items}, count(news)"
     urls, unique, undated, images, alternates, videos, news = ask(f"SELECT {totals} FROM {rows}", cancel)[0]
-    days = ask(f"SELECT day, count(*) FROM {rows} WHERE day IS NOT NULL GROUP BY day ORDER BY day", cancel)
-    return Overview(urls, unique, undated, images, alternates, videos, news, _bars(dict(days)))
+    return Overview(urls, unique, undated, images, alternates, videos, news, bars(rows_by_day(view, cancel)))
 
 
-def _bars(days: dict[date, int]) -> list[Bar]:
+def rows_by_day(view: View, cancel: Cancel) -> dict[date, int]:
+    dated = f"FROM {view.shown(cancel)} WHERE day IS NOT NULL"
+    return dict(view.database.query(f"SELECT day, count(*) {dated} GROUP BY day", cancel))
+
+
+def bars(days: Mapping[date, int]) -> list[Bar]:
     """By day, month or year: the finest that fits. Years without a row are left out."""
     if not days:
         return []
     first, last = min(days), max(days)
     if (last - first).days < _MAX_BARS:
-        span = (first + timedelta(n) for n in range((last - first).days + 1))
-        return [Bar(day.isoformat(), day, day, days.get(day, 0)) for day in span]
-    months: Counter[int] = Counter()
+        return _day_bars(days, first, last)
+    if _month(last) - _month(first) < _MAX_BARS:
+        return _month_bars(days, range(_month(first), _month(last) + 1))
     years: Counter[int] = Counter()
     for day, urls in days.items():
-        months[day.year * 12 + day.month - 1] += urls
         years[day.year] += urls
-    if max(months) - min(months) >= _MAX_BARS:
-        return [Bar(str(year), date(year, 1, 1), date(year, 12, 31), years[year]) for year in sorted(years)]
+    return [Bar(str(year), date(year, 1, 1), date(year, 12, 31), years[year]) for year in sorted(years)]
+
+
+def levels(days: Mapping[date, int], since: date | None, until: date | None) -> list[list[Bar]]:
+    """The bars of all days; then, while the period lies within one bar, that bar's months or days."""
+    found = [bars(days)] if days else []
+    while found and since and until:
+        chosen = next((bar for bar in found[-1] if bar.since <= since <= until <= bar.until), None)
+        if chosen is None or chosen.since == chosen.until:
+            break
+        months = range(_month(chosen.since), _month(chosen.until) + 1)
+        found.append(_month_bars(days, months) if months[1:] else _day_bars(days, chosen.since, chosen.until))
+    return found
+
+
+def _month(day: date) -> int:
+    return day.year * 12 + day.month - 1
+
+
+def _day_bars(days: Mapping[date, int], first: date, last: date) -> list[Bar]:
+    span = (first + timedelta(n) for n in range((last - first).days + 1))
+    return [Bar(day.isoformat(), day, day, days.get(day, 0)) for day in span]
+
+
+def _month_bars(days: Mapping[date, int], months: Iterable[int]) -> list[Bar]:
     from calendar import monthrange
 
-    starts = {n: date(n // 12, n % 12 + 1, 1) for n in range(min(months), max(months) + 1)}
+    counts: Counter[int] = Counter()
+    for day, urls in days.items():
+        counts[_month(day)] += urls
+    starts = (date(month // 12, month % 12 + 1, 1) for month in months)
     return [
-        Bar(day.isoformat()[:7], day, day.replace(day=monthrange(day.year, day.month)[1]), months[n])
-        for n, day in starts.items()
+        Bar(
+            day.isoformat()[:7], day, day.replace(day=monthrange(day.year, day.month)[1]), counts[_month(day)]
+        )
+        for day in starts
     ]
 
 
-def sections(view: View, parent: str | None, limit: int, cancel: Cancel) -> tuple[list[Section], int]:
+def sections(
+    view: View, parent: str | None, limit: int, cancel: Cancel, offset: int = 0
+) -> tuple[list[Section], int]:
     """The sections directly under `parent`, largest first, and how many are left out.
 
     Under None stand the hosts.
@@ -59,7 +93,7 @@ def sections(view: View, parent: str | None, limit: int, cancel: Cancel) -> tupl
             FROM (SELECT {sql.PATH} AS path FROM {view.shown(cancel)})
             WHERE starts_with(path, {bind(prefix)})
         )
-        WHERE rest <> '' GROUP BY name ORDER BY urls DESC, name LIMIT {bind(limit)}
+        WHERE rest <> '' GROUP BY name ORDER BY urls DESC, name LIMIT {bind(limit)} OFFSET {bind(offset)}
         """,
         cancel,
     )

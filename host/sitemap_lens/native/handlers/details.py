@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from ...base.results import Details
 from ...service.details import listings_of_row, look_up
+from ...store.parts import place_in_part
 from ..host import Call, Host, handler
 from ..protocol import Number, Reply, Request, Text, clip
 
@@ -20,6 +21,7 @@ class ListingRow(Reply):
     file: int
     sitemap: str
     line: int
+    entry: int  # for `seek`
 
 
 class RowDetails(Reply):
@@ -49,7 +51,10 @@ def details(host: Host, request: DetailsRequest, call: Call) -> RowDetails:
         alternates=fitting(whole.alternates),
         images=fitting(whole.images),
     )
-    rows = [ListingRow(file=file.id, sitemap=clip(file.url) or "", line=each.line) for _, file, each in found]
+    rows = [
+        ListingRow(file=file.id, sitemap=clip(file.url) or "", line=each.line, entry=place_in_part(row))
+        for row, file, each in found
+    ]
     return RowDetails(details=short, shortened=short != whole, rows=rows)
 
 

@@ -39,6 +39,7 @@ class FindingRow(Reply):
     file: int | None  # None if there is no text to show
     sitemap: str
     line: int | None
+    entry: int | None  # for `seek`
     loc: str | None
     problem: str
     fix: str
@@ -63,6 +64,7 @@ def findings(host: Host, request: FindingsRequest, call: Call) -> FindingWindow:
             file=each.file.id if each.file.body and each.file is files[each.file.id] else None,
             sitemap=clip(each.finding.sitemap) or "",
             line=each.finding.line,
+            entry=each.entry,
             loc=clip(each.finding.loc),
             problem=clip(each.finding.problem) or "",
             fix=each.finding.fix,

@@ -32,6 +32,7 @@ class Seek(Request):
     file: Number
     line: Number
     near: Text | None = None
+    entry: int | None = None  # see `inspect.minified`
 
 
 class SourcePlace(Reply):
@@ -83,7 +84,7 @@ def source(host: Host, request: SourceRequest, call: Call) -> SourceWindow:
 
 @handler()
 def seek(host: Host, request: Seek, call: Call) -> SourcePlace:
-    return SourcePlace(row=_text(host, request.file).row_of(request.line, request.near))
+    return SourcePlace(row=_text(host, request.file).row_of(request.line, request.near, request.entry))
 
 
 @handler()
