@@ -24,6 +24,7 @@ def main() -> int:
         "import-linter": [python.with_name("lint-imports"), "--no-cache", "--no-logo"],
         "Biome": [*npx, "biome", "ci", "--error-on-warnings"],
         "tsc": [*npx, "tsc"],
+        "actionlint": [python, "scripts/workflows.py"],
         "generated files": [python, "scripts/generate.py", "--check"],
         "pytest": [python, "-m", "pytest", *_ALL_CORES, *sys.argv[1:]],
     }
