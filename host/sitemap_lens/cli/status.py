@@ -1,45 +1,87 @@
 """The status check as a command."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from ..store.tables import PAGE_FIELDS
-from .options import (
-    filter_options,
-    filters_in,
-    format_in,
-    format_options,
-    loaded,
-    source_options,
-)
+from .options import FILE, filter_options, filters_in, format_in, format_options, loaded, source_options
 from .terminal import counted, progress_bar, warn
 from .urls import export_pages
+
+if TYPE_CHECKING:
+    from ..base.results import StatusSummary
+
+_OUTCOMES = {
+    "ok": "fine",
+    "redirect": "redirected",
+    "dead-end": "redirected to an error or in a loop",
+    "error": "with an error or no answer",
+    "noindex": "noindex",
+    "canonical": "canonical elsewhere",
+    "unchecked": "not checked",
+}
 
 
 @click.command()
 @click.option("--limit", type=click.IntRange(1), default=100, metavar="N", help="Pages to request (100).")
 @click.option("--sample", is_flag=True, help="Spread them across sections, not the first rows.")
+@click.option("--resume", type=FILE, help="Keep the answers in this earlier output, and go on after them.")
+@click.option(
+    "--ends/--no-ends",
+    default=None,
+    help="Add final_url, final_status and hops. By default only for a chain, a loop or a broken target.",
+)
+@click.option("--fail-on-problem", is_flag=True, help="Exit with 4 if a page has a problem.")
 @format_options
 @filter_options(PAGE_FIELDS)
 @source_options
 def status(**options: Any) -> int:
     """Request pages: HTTP status, redirect target, noindex and canonical."""
+    from ..status.visits import Interrupted
+
     filters, format = filters_in(options), format_in(options, "tsv")
     # It chooses among the answers, so it cannot choose what to request.
     wanted = filters.pop("status")
+    interrupted = False
     with loaded(options) as sitemap:
         rows = sitemap.count(**filters)
         warn(f"Checking up to {options['limit']:,} of {counted(rows, 'URL')}; --limit changes that.")
         with progress_bar("Checking") as update:
-            summary = sitemap.check_status(
-                options["limit"],
-                sample=options["sample"],
-                progress=lambda done, total: update(done, total, f"{done:,} of {total:,} pages"),
-                **filters,
-            )
+            try:
+                summary = sitemap.check_status(
+                    options["limit"],
+                    sample=options["sample"],
+                    progress=lambda done, total: update(done, total, f"{done:,} of {total:,} pages"),
+                    resume=options["resume"],
+                    ends=options["ends"],
+                    **filters,
+                )
+            except Interrupted as interruption:
+                summary, interrupted = interruption.result, True
         code = export_pages(sitemap, options, format, {**filters, "status": wanted})
-        warn(f"Checked {counted(summary.checked, 'URL')}. This does not tell whether a page is indexed.")
-        if summary.off_site:
-            warn(f"{counted(summary.off_site, 'row')} not on this site went unchecked; see --allow-host.")
-    return code
+        _summarise(summary)
+    if interrupted:
+        warn("Interrupted. The answers so far were written; --resume FILE goes on from them.")
+        return 130
+    if options["fail_on_problem"] and summary.counts["problem"]:
+        return 4
+    # A gate must not pass for want of answers.
+    unanswered = summary.not_checked or (summary.off_site and not summary.checked)
+    return 3 if options["fail_on_problem"] and unanswered else code
+
+
+def _summarise(summary: "StatusSummary") -> None:
+    warn(f"Checked {counted(summary.checked, 'URL')}. This does not tell whether a page is indexed.")
+    if counts := [
+        f"{summary.counts[name]:,} {words}" for name, words in _OUTCOMES.items() if summary.counts[name]
+    ]:
+        warn(f"Rows: {', '.join(counts)}.")
+    if summary.stopped:
+        warn(summary.stopped)
+    if summary.off_site:
+        host = next(iter(summary.other_hosts), "")
+        example = f" {host}" if host else ""
+        warn(
+            f"{counted(summary.off_site, 'row')} not on this site went unchecked; see --allow-host{example}."
+        )

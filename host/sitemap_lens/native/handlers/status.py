@@ -1,12 +1,51 @@
-"""The status check."""
+"""The status check. The reader keeps each answer that it is sent, and gives them back after a reload."""
 
-from typing import Annotated, Literal
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import Field
+from pydantic import Field, TypeAdapter, ValidationError
 
 from ...base.results import StatusSummary
+from ...store.statuses import Status, tally
 from ..host import Call, Host, handler
-from ..protocol import Number, Reply, Request
+from ..protocol import Done, Number, Reply, Request, Text, clip
+
+Row = TypeVar("Row")
+_HOSTS_OFFERED = 5
+_SAVED_BYTES = 200_000
+
+
+class Answers(Reply):
+    """Progress. `saved` is for the request that restores them, and means nothing to the reader."""
+
+    event: Literal["answers"] = "answers"
+    saved: str
+
+
+def send_answers(call: Call, rows: Iterable[Sequence[object]]) -> None:
+    batch: list[str] = []
+    size = 0
+    for row in rows:
+        batch.append(json.dumps(row))
+        if len(batch[-1]) > _SAVED_BYTES:
+            batch.pop()  # an address of that length is requested again after a reload
+        elif (size := size + len(batch[-1])) > _SAVED_BYTES:
+            call.progress(Answers(saved=f"[{','.join(batch)}]"))
+            batch, size = [], 0
+    if batch:
+        call.progress(Answers(saved=f"[{','.join(batch)}]"))
+
+
+def restored(kind: type[list[Row]], saved: list[str]) -> list[Row]:
+    """What another version saved may not fit, and is then simply not there."""
+    adapter = TypeAdapter(kind)
+    try:
+        return [row for rows in saved for row in adapter.validate_json(rows)]
+    except ValidationError:
+        return []
 
 
 class StatusRequest(Request):
@@ -14,6 +53,7 @@ class StatusRequest(Request):
     view: Number
     limit: Annotated[int, Field(ge=1, le=100_000)]
     sample: bool = False
+    allow_hosts: list[Text] = Field(default_factory=list)
 
 
 class Checked(Reply):
@@ -25,6 +65,87 @@ def status(host: Host, request: StatusRequest, call: Call) -> Checked:
     from ...service.status import check_status
 
     view = host.view(request.view)
-    return Checked(
-        summary=check_status(host.sitemap, view, request.limit, request.sample, call.count, call.cancel)
+    for allowed in request.allow_hosts:
+        host.session.fetcher.site.allow(allowed)
+    summary = check_status(
+        host.sitemap,
+        view,
+        request.limit,
+        request.sample,
+        call.count,
+        call.cancel,
+        partial(send_answers, call),
     )
+    return Checked(summary=replace(summary, other_hosts=first_hosts(summary.other_hosts)))
+
+
+def first_hosts(hosts: dict[str, int]) -> dict[str, int]:
+    return dict(list(hosts.items())[:_HOSTS_OFFERED])
+
+
+class RestoreStatuses(Request):
+    type: Literal["restore_statuses"]
+    saved: list[str]
+
+
+@handler()
+def restore_statuses(host: Host, request: RestoreStatuses, call: Call) -> Done:
+    host.sitemap.statuses.record(restored(list[Status], request.saved))
+    return Done()
+
+
+class StatusCountsRequest(Request):
+    type: Literal["status_counts"]
+    view: Number
+    hosts: bool = False
+
+
+class StatusCounts(Reply):
+    """Of the rows that the view's other filters keep."""
+
+    counts: dict[str, int]
+    dead_ends: int
+    since: str | None
+    via_browser: bool
+    off_site: int  # this and the next only if `hosts` were asked for
+    other_hosts: dict[str, int]
+
+
+@handler()
+def status_counts(host: Host, request: StatusCountsRequest, call: Call) -> StatusCounts:
+    from ...status.check import sort_origins
+
+    view, site = host.view(request.view), host.session.fetcher.site
+    _, off_site, hosts = sort_origins(site, view, call.cancel) if request.hosts else ([], 0, {})
+    return StatusCounts(
+        **tally(view, call.cancel)._asdict(), off_site=off_site, other_hosts=first_hosts(hosts)
+    )
+
+
+class PageStatusRequest(Request):
+    type: Literal["page_status"]
+    loc: Text
+
+
+class PageStatus(Reply):
+    status: str | None = None  # null if the page was not checked
+    redirect: str | None = None
+    noindex: bool | None = None
+    canonical: str | None = None
+    final_url: str | None = None
+    final_status: str | None = None
+    hops: int | None = None
+    checked_at: str | None = None
+    via_browser: bool = False
+
+
+@handler()
+def page_status(host: Host, request: PageStatusRequest, call: Call) -> PageStatus:
+    found = host.sitemap.statuses.of(request.loc, call.cancel)
+    if not found:
+        return PageStatus()
+    values: dict[str, Any] = found._asdict() | {
+        name: clip(getattr(found, name)) for name in ("redirect", "canonical", "final_url")
+    }
+    del values["loc"]
+    return PageStatus(**values)

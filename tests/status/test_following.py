@@ -1,0 +1,113 @@
+"""The status check at work: redirects, interruptions, and sites that resist."""
+
+import csv
+import io
+import json
+import os
+import signal
+import subprocess
+import threading
+
+import pytest
+
+import sitemap_lens
+from support import COMMAND, held, in_turn, page, redirect, reply, run, urlset, wait_for
+
+RELEASED = ["loc", "lastmod", "changefreq", "priority", "status", "redirect", "noindex", "canonical"]
+
+
+def listing(site, *paths):
+    return site.add("/s.xml", urlset(*(site / path for path in paths)))
+
+
+def table(text):
+    return list(csv.DictReader(io.StringIO(text), delimiter="\t"))
+
+
+def test_a_redirect_is_followed_to_its_end_within_the_site(site, other):
+    site["/ok"], site["/chain"], site["/step"] = page(), redirect("/step", 301), redirect("/ok")
+    site["/dead"], site["/loop"], site["/away"] = redirect("/gone"), redirect("/loop"), redirect(other / "x")
+    done = run("status", listing(site, "chain", "dead", "loop", "away", "ok"), "--format", "json")
+    names = ("status", "redirect", "final_url", "final_status", "hops")
+    assert [tuple(map(row.get, names)) for row in json.loads(done.out)] == [
+        (301, site / "step", site / "ok", 200, 2),
+        (302, site / "gone", site / "gone", 404, 1),
+        (302, site / "loop", site / "loop", "failed: loop", 1),
+        (302, other / "x", other / "x", None, 1),
+        (200, None, None, None, None),
+    ]
+    assert "Rows: 1 fine, 4 redirected, 2 redirected to an error or in a loop." in done.err
+    assert (done.code, other.paths) == (0, [])
+
+
+@pytest.mark.parametrize(
+    ("target", "options", "added"),
+    [("/ok", [], False), ("/ok", ["--ends"], True), ("/gone", ["--no-ends"], False)],
+)
+def test_the_released_columns_stand_alone_unless_they_hide_something(site, target, options, added):
+    site["/ok"], site["/moved"] = page(), redirect(target, 301)
+    header = run("status", listing(site, "moved"), *options).lines[0].split("\t")
+    assert header == RELEASED + ["final_url", "final_status", "hops"] * added
+
+
+def test_a_redirect_that_waits_for_its_cookie_is_no_loop(site):
+    wall = reply(status=302, location="/a", set_cookie="seen=1")
+    site["/a"] = lambda request: (page() if request.headers["cookie"] else wall)(request)
+    assert table(run("status", listing(site, "a"), "--ends").out)[0]["final_status"] == "200"
+
+
+def test_problems_fail_the_command_only_when_asked(site, tmp_path):
+    site["/ok"], site["/hidden"] = page(), page(x_robots_tag="noindex")
+    source = listing(site, "ok", "hidden")
+    assert run("status", source, "--fail-on-problem").code == 4
+    assert run("status", source, "--fail-on-problem", "--contains", "/ok").code == 0
+    (local := tmp_path / "s.xml").write_bytes(urlset(site / "ok"))
+    done = run("status", local, "--fail-on-problem")
+    assert done.code == 3 and f"--allow-host {site.host}" in done.err
+
+
+def test_each_check_goes_on_where_the_last_stopped_and_then_comes_round(site):
+    site.fallback, site["/b"] = page(), page(status=503)
+    with sitemap_lens.load(listing(site, *"abc")) as sitemap:
+        assert sitemap.check_status(2).counts["unchecked"] == 1
+        assert sitemap.check_status(2).checked == 1
+        site["/b"] = page()
+        assert sitemap.check_status(1).counts["ok"] == 3
+    assert site.paths[3:] == ["/c", "/b"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
+def test_a_hanging_page_holds_up_no_other_and_ctrl_c_keeps_the_answers_to_go_on_from(site, tmp_path):
+    gate, saved = threading.Event(), tmp_path / "status.tsv"
+    site.fallback = page()
+    site["/hangs"] = site["/last"] = held(gate, page())
+    source = listing(site, "hangs", *"abc", "last")
+    with subprocess.Popen([*COMMAND, "status", source, "-o", saved], stderr=subprocess.PIPE) as process:
+        wait_for(lambda: "/last" in site.paths)
+        process.send_signal(signal.SIGINT)
+        assert "3 fine, 2 not checked" in process.communicate(timeout=60)[1].decode()
+    assert process.returncode == 130
+    gate.set()
+    site.requests.clear()
+    run("status", source, "--resume", saved, "-o", saved)
+    assert [row["status"] for row in table(saved.read_text())] == ["200"] * 5
+    assert sorted(site.paths) == ["/hangs", "/last", "/s.xml"]
+
+
+def test_a_rate_limit_is_waited_out_unless_it_is_long(site):
+    site["/a"] = in_turn(page(status=429, retry_after=1), page())
+    site.fallback = page(status=429, retry_after=3600)
+    with sitemap_lens.load(listing(site, *"abcdefgh")) as sitemap:
+        assert sitemap.check_status(1).counts["ok"] == 1
+        assert site.requests[2].at - site.requests[1].at >= 1
+        summary = sitemap.check_status()
+        assert "pause of 3,600 seconds" in summary.stopped and summary.not_checked >= 5
+
+
+def test_a_list_of_problems_says_how_many_pages_were_not_checked(site, host):
+    host.call("open", url=listing(site, *"abcde"))
+    view = host.call("view", own=False, filters={})
+    host.call("status", view=view["view"], limit=2)
+    assert host.call("view", own=False, filters={})["missing"] is None
+    problems = host.call("view", own=False, filters={"status": "problem"})
+    assert (problems["shown"], problems["missing"]) == (2, "3 of 5 pages were not checked")
