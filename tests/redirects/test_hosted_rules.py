@@ -1,8 +1,8 @@
 import json
 
 import pytest
-from maps import reasons, rules
 
+from maps import reasons, rules
 from sitemap_lens.redirects.rules import PLATFORMS
 
 SITE = "https://a.example"

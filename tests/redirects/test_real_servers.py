@@ -4,10 +4,10 @@ import random
 from urllib.parse import quote, unquote
 
 import pytest
-from maps import reasons, rules
-from web_servers import KINDS, serving, target_of
 
+from maps import reasons, rules
 from sitemap_lens.redirects.rules.servers import GROUPED_FROM
+from web_servers import KINDS, serving, target_of
 
 pytestmark = pytest.mark.parametrize("kind", KINDS)
 PIECES = [

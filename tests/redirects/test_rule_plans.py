@@ -1,8 +1,8 @@
 import random
 
 import pytest
-from maps import map_of, reasons, rules
 
+from maps import map_of, reasons, rules
 from sitemap_lens import SitemapError
 from sitemap_lens.redirects.rules import PLATFORMS
 from sitemap_lens.redirects.rules.plan import plan_rules
@@ -36,11 +36,10 @@ def test_loops_and_rival_targets_are_refused_by_row(server):
     pairs = [("/in", "/a"), ("/a", "/b"), ("/b", "/a#x"), ("/é", "/1"), ("/self", "/self"), ("/%C3%A9", "/2")]
     with pytest.raises(SitemapError) as refused:
         rules(server, pairs)
-    assert str(refused.value).splitlines()[1:] == [
-        "Rows 5, 7 give different targets for /%C3%A9",
-        "Rows 3, 4 make a loop, from /a back to itself",
-        "Row 6 makes a loop, from /self back to itself",
-    ]
+    assert str(refused.value).endswith(
+        "Rows 5, 7 give different targets for “/%C3%A9”. Rows 3, 4 make a loop, from “/a” back to itself. "
+        "Row 6 makes a loop, from “/self” back to itself."
+    )
 
 
 def test_a_repeated_row_is_one_rule_and_a_blank_target_is_none():

@@ -98,6 +98,10 @@ def read_map(data: bytes, name: str) -> RedirectMap:
         tables = read_tables(data, notes)
     except Unreadable as failure:
         raise SitemapError(Message("redirects.unreadable", name=name, why=failure.message)) from failure
+    return from_tables(tables, name, notes)
+
+
+def from_tables(tables: Sequence[Table], name: str, notes: Notes) -> RedirectMap:
     named = [(table, columns) for table in tables if (columns := _named_columns(table.header))]
     found = named or [(table, columns) for table in tables if len(columns := table.address_columns()) > 1]
     if not found:
@@ -107,6 +111,8 @@ def read_map(data: bytes, name: str) -> RedirectMap:
         numbers = listed(str(at + 1) for at in columns)
         raise SitemapError(Message("redirects.many-columns", name=name, columns=numbers))
     rows = list(_redirects(table, columns))
+    if not rows:
+        raise SitemapError(Message("redirects.empty", name=name))
     said: list[str] = [
         Message("redirects.line", line=str(note.line), note=note.message)
         for note in notes.items[:_MOST_RANGES]

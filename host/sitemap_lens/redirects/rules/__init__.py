@@ -36,6 +36,12 @@ class Rules:
     def complete(self) -> bool:
         return not self.left_out and not self.gap
 
+    def by_reason(self) -> dict[str, list[LeftOut]]:
+        reasons = defaultdict(list)
+        for each in self.left_out:
+            reasons[each.reason].append(each)
+        return dict(reasons)
+
 
 def rules_for(redirects: RedirectMap, server: str) -> Rules:
     if server not in PLATFORMS:

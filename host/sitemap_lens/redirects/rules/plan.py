@@ -91,6 +91,18 @@ def plan_rules(redirects: RedirectMap) -> Plan:
     return plan
 
 
+def chain_ends(redirects: RedirectMap) -> dict[Key, Link]:
+    """Where the rules lead each old address. Unlike a plan, this puts up with a faulty map."""
+    rules = {
+        row.source_link.on(redirects.site).key: Rule(
+            row.row, row.source_link.on(redirects.site), row.target_link
+        )
+        for row in reversed(redirects.rows)
+        if row.source_link and row.target_link
+    }
+    return {key: rule.target for key, rule in _flattened(rules)[0].items()}
+
+
 def note(name: str, rows: list[int]) -> Message:
     return Message(f"redirects.rules.{name}", count=len(rows), rows=row_numbers(rows))
 
@@ -138,4 +150,4 @@ def _refuse(contradictions: list[Message]) -> None:
         more = len(contradictions) - _MOST_NAMED
         rest = Message("redirects.rules.more", count=more) if more > 0 else None
         refused = Message("redirects.rules.refused")
-        raise SitemapError(joined(refused, *contradictions[:_MOST_NAMED], rest, separator="\n"))
+        raise SitemapError(joined(refused, *contradictions[:_MOST_NAMED], rest))

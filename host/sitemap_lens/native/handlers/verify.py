@@ -1,0 +1,131 @@
+"""The current redirect map as a server's rules, and its verification."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from ...redirects.targets import Server
+from ..host import Call, Host, handler
+from ..protocol import Reply, Request, Text, clip
+from .status import first_hosts, restored, send_answers
+
+_MOST_REASONS = 20
+_EXAMPLES = 3
+
+
+class RulesRequest(Request):
+    type: Literal["rules"]
+    server: Server
+
+
+class Omission(Reply):
+    reason: str
+    count: int
+    rows: str
+    examples: list[str]
+
+
+class RulesWritten(Reply):
+    file_name: str
+    count: int
+    left_out: int
+    omissions: list[Omission]  # those rows, by reason
+    notes: list[str]
+
+
+@handler()
+def rules(host: Host, request: RulesRequest, call: Call) -> RulesWritten:
+    from ...redirects.map import row_numbers
+    from ...redirects.rules import rules_for
+    from ...service.review import current_map
+
+    written = rules_for(current_map(host.sitemap), request.server)
+    call.stream([written.text.encode()], lambda: written.count)
+    omissions = [
+        Omission(
+            reason=reason,
+            count=len(rows),
+            rows=row_numbers(each.row for each in rows),
+            examples=[clip(each.source) or "" for each in rows[:_EXAMPLES]],
+        )
+        for reason, rows in written.by_reason().items()
+    ]
+    return RulesWritten(
+        file_name=written.file_name,
+        count=written.count,
+        left_out=len(written.left_out),
+        omissions=omissions[:_MOST_REASONS],
+        notes=[*filter(None, [written.gap]), *written.notes],
+    )
+
+
+class MapSiteRequest(Request):
+    type: Literal["map_site"]
+
+
+class MapSite(Reply):
+    rows: int
+    hosts: list[str]  # the commonest of `from` and of `to`; none if the map holds only paths
+
+
+@handler()
+def map_site(host: Host, request: MapSiteRequest, call: Call) -> MapSite:
+    from ...service.review import current_map
+
+    redirects = current_map(host.sitemap)
+    hosts = dict.fromkeys(link.host for link in (redirects.old_site, redirects.new_site) if link)
+    return MapSite(rows=len(redirects.rows), hosts=list(hosts))
+
+
+class VerifyRequest(Request):
+    """With the `saved` answers, `started` and `soft_404s` of an earlier one, it goes on from there."""
+
+    type: Literal["verify"]
+    map_hosts: list[Text] = Field(default_factory=list)
+    base_url: Text | None = None
+    allow_hosts: list[Text] = Field(default_factory=list)
+    rate: Annotated[float, Field(gt=0, le=1000)] = 5
+    relay: bool = False
+    saved: list[str] = Field(default_factory=list)
+    started: Text | None = None
+    soft_404s: list[Text] = Field(default_factory=list)
+    run: bool = True  # false makes the table and requests nothing
+
+
+class Verified(Reply):
+    name: str
+    map_origins: list[str]
+    origins: list[str]  # where their requests went
+    started: str
+    soft_404s: list[str]
+    warnings: list[str]
+    other_hosts: dict[str, int]
+
+
+@handler()
+def verify(host: Host, request: VerifyRequest, call: Call) -> Verified:
+    from ...compare.hosts import parse_pairs
+    from ...net.fetch import Options
+    from ...redirects.verify import Judged
+    from ...service.review import current_map
+    from ...service.verify import verifier
+
+    def tell(fresh: list[Judged], done: int, total: int) -> None:
+        send_answers(call, fresh)
+        call.count(done, total)
+
+    redirects = current_map(host.sitemap)
+    made = verifier(host.sitemap, redirects, parse_pairs(request.map_hosts), request.base_url, call.cancel)
+    made.restore(restored(list[Judged], request.saved), request.started, request.soft_404s)
+    if request.run:
+        browser = host.relay if request.relay else None
+        made.run(Options(allow_hosts=request.allow_hosts), request.rate, browser, tell, call.cancel)
+    return Verified(
+        name=redirects.name,
+        map_origins=made.map_origins,
+        origins=made.origins,
+        started=made.started,
+        soft_404s=made.soft_404s,
+        warnings=made.warnings,
+        other_hosts=first_hosts(dict(made.other_hosts.most_common())),
+    )

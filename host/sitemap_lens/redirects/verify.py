@@ -1,0 +1,180 @@
+"""Verifies a redirect map against a site, on the status check's machinery.
+
+Every row is in the table from the start, as not reached, and is replaced when its trail ends. So the table
+can be shown and exported at any moment, and a further run takes up the rows that are still unchecked.
+"""
+
+import math
+import os
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing
+from datetime import UTC, datetime
+
+from ..base.cancel import Cancel
+from ..base.errors import UsageError
+from ..base.messages import Message, clipped, listed
+from ..compare.hosts import HostMap
+from ..net.address import is_exact_host, parse_address
+from ..net.exchange import Transport
+from ..net.fetch import Fetcher, Options
+from ..net.site import Site
+from ..status.visits import Trail, Visitor
+from ..store.database import Database
+from ..store.tables import Basis
+from ..store.verdicts import Outcome, verdict_table
+from .link import Link, parse_link
+from .map import Redirect, RedirectMap
+from .rules.plan import chain_ends
+from .verdicts import judge
+
+_NOT_REACHED = Outcome("unchecked", reason="not-reached")
+_UNUSABLE = Outcome("unchecked", reason="not-an-address")
+Judged = tuple[str, str, Outcome]  # after the old address and the target
+# Is given the fresh verdicts, how many rows are done, and how many were due.
+Progress = Callable[[list[Judged], int, int], object]
+
+
+class Verifier:
+    def __init__(
+        self,
+        redirects: RedirectMap,
+        database: Database,
+        hosts: Mapping[str, str],
+        base_url: str | None,
+        cancel: Cancel,
+    ) -> None:
+        self.redirects, self.hosts, self.base_url = redirects, dict(hosts), base_url
+        self.soft_404s: list[str] = []  # made-up addresses that end in 200
+        self._stopped: str | None = None
+        self.other_hosts = Counter[str]()  # the rows that allowing each would let through
+        self._reroute = HostMap({old: _with_scheme(new) for old, new in hosts.items()}).apply
+        self._base = _base(redirects, base_url)
+        sites = (redirects.old_site or self._base, redirects.new_site)
+        self.map_origins = origins = list(dict.fromkeys(link.origin for link in sites if link))
+        self.origins = list(dict.fromkeys(map(self._reroute, origins)))
+        links = (
+            link.on(self._base)
+            for row in redirects.rows
+            for link in (row.source_link, row.target_link)
+            if link
+        )
+        if hosts and all(self._reroute(origin) == origin for origin in {link.origin for link in links}):
+            raise UsageError(Message("redirects.maps-nothing", hosts=listed(hosts), site=listed(origins)))
+        self._ends = chain_ends(redirects)
+        self.started = datetime.now(UTC).isoformat(timespec="seconds")
+        self.outcomes = [_UNUSABLE if row.fault else _NOT_REACHED for row in redirects.rows]
+        self.table = verdict_table(database, map(self._row, range(len(self.outcomes))), self._basis(), cancel)
+
+    def restore(self, earlier: Iterable[Judged], started: str | None, soft_404s: Iterable[str]) -> None:
+        """An earlier verdict holds for as long as its row has the same old address and target."""
+        known = {(source, target): outcome for source, target, outcome in earlier}
+        rows = enumerate(self.redirects.rows)
+        self.started, self.soft_404s = started or self.started, list(soft_404s)
+        self._record(
+            {at: known[row.source, row.target] for at, row in rows if (row.source, row.target) in known}
+        )
+
+    def _record(self, fresh: Mapping[int, Outcome]) -> None:
+        for at, outcome in fresh.items():
+            self.outcomes[at] = outcome
+        self.table.put(((at, self._row(at)) for at in fresh), Cancel())
+        self.table.basis = self._basis()
+
+    @property
+    def warnings(self) -> list[str]:
+        soft = (Message("redirects.soft-404", url=url) for url in self.soft_404s)
+        return [*filter(None, [self._stopped]), *soft, *self.redirects.notes]
+
+    def run(
+        self, options: Options, rate: float, browser: Transport | None, progress: Progress, cancel: Cancel
+    ) -> None:
+        """Requests the rows that are unchecked, through the browser if one is given."""
+        if not 0 < rate < math.inf:
+            raise UsageError(Message("redirects.bad-rate"))
+        due: dict[str, list[int]] = defaultdict(list)
+        for at, row in enumerate(self.redirects.rows):
+            if self.outcomes[at].verdict == "unchecked" and row.source_link and not row.fault:
+                due[self._reroute(row.source_link.on(self._base)._replace(fragment="").url)].append(at)
+        done, total = 0, sum(map(len, due.values()))
+
+        def take(trails: list[Trail]) -> None:
+            nonlocal done
+            rows = self.redirects.rows
+            fresh = {at: judge(trail, self._targets(rows[at])) for trail in trails for at in due[trail.url]}
+            self.other_hosts.update(
+                trail.refused.host for trail in trails if trail.refused and trail.refused.host
+            )
+            self._record(fresh)
+            done += len(fresh)
+            progress(
+                [(rows[at].source, rows[at].target, outcome) for at, outcome in fresh.items()], done, total
+            )
+
+        probed: list[Trail] = []
+        site = Site([*options.allow_hosts, *self.hosts.values()])
+        site.starts = [address for origin in self.origins if (address := parse_address(origin))]
+        with closing(Fetcher(options, site)) as fetcher:
+            # A user who names a staging host may well lead a public site's visitors to a private one.
+            starts = () if self.hosts else self.origins[:1]
+            visitor = Visitor(
+                fetcher, browser, use_browser=True, rate=rate, reroute=self._reroute, starts=starts
+            )
+            take([])
+            visitor.visit_all(due, take, cancel)
+            self._stopped = visitor.stopped
+            if not visitor.stopped and any(outcome.final_status for outcome in self.outcomes):
+                made_up = [f"{origin}/{os.urandom(8).hex()}" for origin in self.origins]
+                visitor.visit_all(made_up, probed.extend, cancel)
+        if probed:
+            self.soft_404s = [
+                trail.url for trail in probed if not trail.refused and trail.answers[-1].status == 200
+            ]
+        self.table.basis = self._basis()
+
+    def _targets(self, row: Redirect) -> list[Link]:
+        """Its own, and the end of the chain that the map makes of it."""
+        if not row.source_link or not row.target_link:
+            return []
+        source = row.source_link.on(self._base)
+        end = self._ends.get(row.source_link.on(self.redirects.site).key, row.target_link)
+        return [
+            link
+            for each in {row.target_link, end}
+            if (link := parse_link(self._reroute(each.on(source).url)))
+        ]
+
+    def _row(self, at: int) -> tuple[object, ...]:
+        row = self.redirects.rows[at]
+        return row.source, row.target or None, *self.outcomes[at]
+
+    def _basis(self) -> Basis:
+        unchecked = sum(outcome.verdict == "unchecked" for outcome in self.outcomes)
+        caveats = [self.redirects.gap] if self.redirects.gap else []
+        if unchecked:
+            caveats.append(Message("redirects.unchecked", count=unchecked, total=len(self.outcomes)))
+        facts: list[tuple[str, str]] = [
+            (Message("redirects.fact-map"), self.redirects.name),
+            (Message("redirects.fact-site"), listed(self.origins)),
+            (Message("redirects.fact-time"), self.started),
+            *((Message("redirects.fact-warning"), warning) for warning in self.warnings),
+        ]
+        return Basis({}, None, facts, [Message("redirects.limit")], caveats)
+
+
+def _base(redirects: RedirectMap, base_url: str | None) -> Link:
+    """Where a bare old path is requested."""
+    if base_url:
+        base = parse_link(base_url if "://" in base_url else _with_scheme(base_url, "https://"))
+        if not base or not base.host:
+            raise UsageError(Message("redirects.bad-base", text=clipped(base_url)))
+        return base
+    if site := redirects.old_site or redirects.new_site:
+        return site
+    raise UsageError(Message("redirects.no-site", name=redirects.name))
+
+
+def _with_scheme(host: str, otherwise: str = "") -> str:
+    """As for a sitemap's address, localhost or an IP address is taken to speak plain http."""
+    address = None if "://" in host else parse_address(f"http://{host}")
+    return f"http://{host}" if address and is_exact_host(address.host) else otherwise + host

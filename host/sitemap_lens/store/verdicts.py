@@ -1,0 +1,68 @@
+"""The table of a verification: a redirect map's rows, each with what became of it."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple, get_args
+
+from ..base.cancel import Cancel
+from ..base.messages import Message
+from .columns import Column
+from .database import Database
+from .sql import bind
+from .tables import Basis, ResultTable, Subset
+
+KIND = "verification"
+Verdict = Literal[
+    "ok",
+    "gone",
+    "chain",
+    "temporary",
+    "noindex",
+    "wrong-target",
+    "home-page",
+    "not-redirected",
+    "refresh",
+    "broken",
+    "loop",
+    "unchecked",
+]
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+
+
+class Outcome(NamedTuple):
+    verdict: Verdict
+    hops: int | None = None
+    final_url: str | None = None
+    final_status: int | None = None
+    reason: str | None = None  # why it is unchecked
+
+
+_TYPES = {
+    "loc": "TEXT",
+    "to": "TEXT",
+    **dict.fromkeys(Outcome._fields, "TEXT"),
+    "hops": "INTEGER",
+    "final_status": "INTEGER",
+}
+_FROM = Column("from", "address", "loc", width=220)
+COLUMNS = [
+    _FROM,
+    Column("to", "address", width=180),
+    Column("verdict", "word", width=160),
+    Column("hops", "count", width=65),
+    Column("final_url", "address", width=180),
+    Column("final_status", "count", width=105),
+    Column("reason", "word", width=130),
+]
+
+
+def verdict_table(
+    database: Database, rows: Iterable[Sequence[object]], basis: Basis, cancel: Cancel
+) -> ResultTable:
+    """A row is the old address, the target, and an `Outcome`'s fields."""
+    conditions = {name: f"verdict = {bind(name)}" for name in VERDICTS} | {
+        "problem": "verdict NOT IN ('ok', 'gone')"
+    }
+    subsets = {name: Subset(sql, Message(f"redirects.verdict-{name}")) for name, sql in conditions.items()}
+    return ResultTable.of_values(
+        KIND, database, _TYPES, rows, COLUMNS, basis, cancel, address=_FROM, subsets=subsets
+    )
