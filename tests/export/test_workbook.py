@@ -18,7 +18,7 @@ def test_a_workbook_has_rows_gaps_findings_and_what_it_does_not_prove(site, tmp_
     children = site.add("/a.xml", urlset(*entries)), site.add("/b.xml", page(status=403))
     done = run("urls", site.add("/i.xml", index(*children)), "--contains", "blog", "-o", tmp_path / "o.xlsx")
     book = openpyxl.load_workbook(tmp_path / "o.xlsx")
-    assert (done.code, book.sheetnames) == (3, ["URLs", "Files", "Findings", "About"])
+    assert (done.code, book.sheetnames) == (3, ["Summary", "URLs", "Files", "Findings", "About"])
     assert list(book["URLs"].values)[1:] == [
         (A + "blog", datetime(2026, 3, 14, 23, 30), "=1+1", 0.8, children[0], "2026-03-14T23:30:00-05:00")
     ]
@@ -45,10 +45,38 @@ def test_rows_past_excels_limit_go_to_further_sheets(monkeypatch):
     monkeypatch.setattr(workbook, "SHEET_ROWS", 3)
     locs = [f"{A}{n}" for n in range(5)]
     sitemap_lens.load(urlset(*locs)).export(file := io.BytesIO(), "xlsx")
-    assert openpyxl.load_workbook(file).sheetnames[:4] == ["URLs", "URLs 2", "URLs 3", "Files"]
+    assert openpyxl.load_workbook(file).sheetnames[1:5] == ["URLs", "URLs 2", "URLs 3", "Files"]
     assert [row.loc for row in sitemap_lens.load(file.getvalue())] == locs
 
 
 def test_a_value_too_long_for_a_cell_is_never_cut_in_silence(tmp_path):
     done = run("urls", "-", "-o", tmp_path / "o.xlsx", input=urlset(A + "x" * 40_000))
     assert (done.code, "32,767" in done.err, list(tmp_path.iterdir())) == (1, True, [])
+
+
+def book_of(data, **options):
+    with sitemap_lens.load(data) as sitemap:
+        sitemap.export(file := io.BytesIO(), "xlsx", **options)
+    return openpyxl.load_workbook(file)
+
+
+def test_a_workbook_opens_on_a_summary():
+    book = book_of(urlset(url(A + "blog/a", lastmod="2020-01-01"), A + "blog/b", "/relative"))
+    counts = {row[0]: row[1] for row in book.active.values}
+    assert (book.active.title, counts["URLs"], counts["Errors"]) == ("Summary", 3, 1)
+    assert (counts["Not an absolute address"], counts["a.example/blog/"], counts["2020-01-01"]) == (1, 2, 1)
+
+
+def test_a_column_may_mix_days_times_and_texts_and_no_text_is_a_formula():
+    written = ("2020-01-02", "2020-01-02T03:04:05.6Z", "=soon", "0001-01-01", "2020-02-30", "2020")
+    book = book_of(urlset(*(url(f"=A{n}", lastmod=text) for n, text in enumerate(written))))
+    assert [row[1] for row in book["URLs"].values][1:] == [
+        *(datetime(2020, 1, 2), datetime(2020, 1, 2, 3, 4, 5), *written[2:5], datetime(2020, 1, 1))
+    ]
+    assert not [cell for sheet in book for row in sheet for cell in row if cell.data_type == "f"]
+
+
+def test_a_sheet_without_rows_keeps_its_headings():
+    book = book_of(urlset(A), contains="nothing")
+    assert [next(book[name].values)[0] for name in ("URLs", "Findings")] == ["loc", "severity"]
+    assert len(list(book["URLs"].values)) == 1

@@ -26,6 +26,11 @@ def _side(role: str, side: Side) -> Iterator[tuple[str, str]]:
     )
 
 
+def limits(basis: Basis) -> list[str]:
+    """What the table does not prove. The first few are true of any that is made from sitemaps."""
+    return [*(_LIMITS if basis.sides else ()), *basis.limits]
+
+
 def about(job: Job, basis: Basis, more: list[tuple[str, str]]) -> Iterator[tuple[str, str]]:
     query, counts = job.view.query, job.view.counts(job.cancel)
     for role, side in basis.sides.items():
@@ -39,6 +44,6 @@ def about(job: Job, basis: Basis, more: list[tuple[str, str]]) -> Iterator[tuple
     yield "Order", f"{query.sort}{', descending' * query.descending}" if query.sort else "As listed"
     yield "Dates", "Date cells show the site's own clock. A column ending in _text has the date as written."
     yield from more
-    for number, limit in enumerate((*_LIMITS, *basis.limits)):
+    for number, limit in enumerate(limits(basis)):
         yield "" if number else "What this list does not prove", limit
     yield "Made with", f"Sitemap Lens {VERSION}"

@@ -24,6 +24,7 @@ FORMATS = {
     "json": Format(lines.JSON),
     "jsonl": Format(lines.JSON_LINES),
     "xlsx": Format("workbook", is_binary=True),
+    "html": Format("report"),
     "parquet": Format("parquet", is_binary=True),
     "xml": Format("xml", kinds=("pages", "listing", "changes")),
 }

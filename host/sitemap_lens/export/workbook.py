@@ -1,20 +1,30 @@
-"""A workbook for a colleague: the rows, the files with their gaps, the findings, and what it proves."""
+"""A workbook for a colleague: a summary, the rows, the files, the findings, and what it proves.
 
+The writer is compiled. It takes each sheet's rows from an iterator, keeps them on disk and not in memory, and
+never reads a text as a formula.
+"""
+
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from datetime import datetime
 from functools import lru_cache
+from itertools import islice
+from pathlib import Path
 from typing import Any
 
-import xlsxwriter
+from rustpy_xlsxwriter import Format, write_worksheets
 
-from ..base.dates import read_date
+from ..base.dates import W3C, read_date
 from ..base.errors import SitemapError
 from ..base.messages import Message
 from ..base.results import FileReport
+from ..store import report
 from ..store.database import no_room
+from ..store.filters import Query
+from ..store.view import View
 from .about import about
 from .job import Files, Job
+from .summary import Summary, share, summarise
 
 SHEET_ROWS = 1_048_576
 _CELL_CHARACTERS = 32_767
@@ -22,94 +32,146 @@ _WIDTHS = {
     **dict.fromkeys(("loc", "url", "sitemap", "image", "href", "redirect", "canonical", "from"), 60),
     **dict.fromkeys(("lastmod", "lastmod_text", "fetched_at", "rule"), 26),
     **dict.fromkeys(("reason", "message"), 130),
+    **dict.fromkeys(("to", "near", "candidates"), 60),
 }
 _FILE_COLUMNS = ("url", "state", "kind", "entries", "http_status", "fetched_at", "reason")
 _FINDING_COLUMNS = ("severity", "rule", "loc", "message", "sitemap", "line")
+_W3C = re.compile(W3C, re.A)
+Row = Sequence[object]
 
 
 @lru_cache(maxsize=4096)
 def _as_date(written: str | None) -> datetime | str | None:
-    read = read_date(written, in_utc=False) if written else None
+    """On the site's own clock."""
+    try:
+        usual = written and _W3C.fullmatch(written)
+        time = datetime.fromisoformat(written) if usual and written else None
+    except ValueError:
+        time = None
+    if time is None and written and (read := read_date(written, in_utc=False)):
+        time = read[1]
     # Excel has no dates before 1900, and is a day out until March of that year.
-    return read[1].replace(microsecond=0) if read and read[1].year > 1900 else written
+    return time.replace(microsecond=0, tzinfo=None) if time and time.year > 1900 else written
+
+
+def _fitting(row: Row) -> Row:
+    for value in row:
+        if type(value) is str and len(value) > _CELL_CHARACTERS:
+            raise SitemapError(Message("export.long-cell", length=len(value), limit=_CELL_CHARACTERS))
+    return row
+
+
+def _shortened(row: Row) -> Row:
+    return [
+        v[: _CELL_CHARACTERS - 1] + "…" if isinstance(v, str) and v[_CELL_CHARACTERS:] else v for v in row
+    ]
+
+
+def _heading() -> Format:
+    return Format().set_bold().set_background_color("#EEF1F5").set_align("top")
 
 
 class _Book:
-    def __init__(self, book: Any) -> None:
-        self._book = book
-        self._bold = book.add_format({"bold": True, "bg_color": "#EEF1F5", "valign": "top"})
-        self._left = book.add_format({"align": "left"})
-        self._wrapped = book.add_format({"text_wrap": True, "valign": "top"})
-        self._day = book.add_format({"num_format": "yyyy-mm-dd", "align": "left"})
-        self._time = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss", "align": "left"})
+    def __init__(self) -> None:
+        self._sheets: list[tuple[str, Iterator[dict[str, object]]]] = []
+        self._options: dict[str, dict[str, Any]] = {}
 
-    def _put(self, sheet: Any, row: int, column: int, value: object, style: Any = None) -> None:
-        """Never `write`, which takes some texts for formulas and links."""
-        if isinstance(value, str):
-            if len(value) > _CELL_CHARACTERS:
-                raise SitemapError(Message("export.long-cell", length=len(value), limit=_CELL_CHARACTERS))
-            sheet.write_string(row, column, value, style)
-        elif isinstance(value, datetime):
-            timed = value.hour or value.minute or value.second
-            sheet.write_datetime(row, column, value, self._time if timed else self._day)
-        elif isinstance(value, bool):
-            sheet.write_boolean(row, column, value)
-        elif value is not None:
-            sheet.write_number(row, column, value)
-
-    def _sheet(self, name: str, headings: Sequence[str]) -> Any:
-        sheet = self._book.add_worksheet(name)
-        sheet.freeze_panes(1, 0)
-        for column, heading in enumerate(headings):
-            width = next((width for end, width in _WIDTHS.items() if heading.endswith(end)), len(heading) + 6)
-            sheet.set_column(column, column, width, self._left)
-            self._put(sheet, 0, column, heading, self._bold)
-        return sheet
+    def sheet(self, name: str, headings: Sequence[str], rows: Iterable[Row], **options: object) -> None:
+        self._sheets.append((name, (dict(zip(headings, row, strict=True)) for row in rows)))
+        for option, value in {"header_format": _heading(), **options}.items():
+            self._options.setdefault(option, {})[name] = value
 
     def table(
-        self, name: str, headings: Sequence[str], rows: Iterable[Sequence[object]], done: Callable[[], object]
+        self, name: str, headings: Sequence[str], rows: Iterable[Row], count: int, **options: object
     ) -> None:
         """As many sheets as the rows need."""
-        sheet, sheets, filled = self._sheet(name, headings), 1, 0
-        for values in rows:
-            if filled + 1 == SHEET_ROWS:
-                sheet.autofilter(0, 0, filled, len(headings) - 1)
-                sheets, filled = sheets + 1, 0
-                sheet = self._sheet(f"{name} {sheets}", headings)
-            filled += 1
-            for column, value in enumerate(values):
-                self._put(sheet, filled, column, value)
-            done()
-        sheet.autofilter(0, 0, filled, len(headings) - 1)
+        widths = [next((w for end, w in _WIDTHS.items() if h.endswith(end)), len(h) + 6) for h in headings]
+        # The writer takes the headings from the first row.
+        left = iter(rows if count else [[None] * len(headings)])
+        for number, _ in enumerate(range(0, count or 1, SHEET_ROWS - 1), 1):
+            title = f"{name} {number}" if number > 1 else name
+            options |= {"column_widths": widths, "autofilter": True, "freeze_panes": {"row": 1}}
+            self.sheet(title, headings, islice(left, SHEET_ROWS - 1), **options)
 
-    def about(self, facts: Iterable[tuple[str, str]]) -> None:
-        sheet = self._book.add_worksheet("About")
-        sheet.set_column(0, 0, 30)
-        sheet.set_column(1, 1, 110)
-        for row, (label, text) in enumerate(facts):
-            self._put(sheet, row, 0, label, self._bold)
-            self._put(sheet, row, 1, text[:_CELL_CHARACTERS], self._wrapped)
+    def save(self, path: Path) -> None:
+        try:
+            options: dict[str, Any] = {"datetime_format": "yyyy-mm-dd hh:mm:ss", **self._options}
+            write_worksheets(list(self._sheets), path, **options)
+        except OSError as error:
+            raise no_room(error) from error
+        finally:
+            self._sheets.clear()  # which ends the queries that their rows come from
 
 
-def _rows(job: Job) -> tuple[list[str], Iterator[list[object]]]:
-    cells = [column for column in job.view.columns(job.items) if column.text]
-    names = [column.name for column in cells]
+def _passing(rows: Iterable[Row], change: Callable[[Row], Row], each: Callable[[], object]) -> Iterator[Row]:
+    for row in rows:
+        each()
+        yield change(row)
+
+
+def _add_summary(book: _Book, summary: Summary) -> None:
+    rows: list[Row] = [(summary.verdict, None, None)] if summary.verdict else []
+    rows += ((figure.label[0].upper() + figure.label[1:], figure.number, None) for figure in summary.figures)
+    subsets, groups = summary.view.table.subsets, summary.findings.groups if summary.findings else []
+    blocks: dict[str, list[Row]] = {
+        "What matters most": [(p.title, p.number, f"{p.extent}. {p.meaning}") for p in summary.points],
+        "What was read": [
+            *(
+                (f"{role} sitemap".strip().capitalize(), s.urls, f"{s.summary}.")
+                for role, s in summary.basis.sides.items()
+            ),
+            *(("Missing", None, caveat) for caveat in summary.basis.caveats),
+        ],
+        "In numbers": [
+            (subsets[name].label, n, share(n, summary.rows)) for name, n in summary.subsets.items()
+        ],
+        "All findings": [(f"{g.severity.capitalize()}: {g.title}", g.count, g.fix) for g in groups],
+        "Largest sections": [(name, urls, share(urls, summary.rows)) for name, urls in summary.sections],
+        "Last modified": [(bar.label, bar.urls, share(bar.urls, summary.rows)) for bar in summary.dates],
+    }
+    headings = {}
+    for heading, block in blocks.items():
+        if block:
+            rows += [(None, None, None), (heading, None, None), *block]
+            headings[len(rows) - len(block)] = _heading()
+    wrapped = Format().set_text_wrap().set_align("top")
+    book.sheet(
+        "Summary",
+        [summary.title, "Count", summary.subject[:500] or "Details"],
+        map(_shortened, rows),
+        column_widths=[62, 12, 90],
+        column_formats=[wrapped, Format().set_num_format("#,##0").set_align("top"), wrapped],
+        row_formats=headings,
+        sheet_view={"gridlines": False},
+        page_setup={"landscape": True, "fit_to_pages": (1, 0)},
+    )
+
+
+def _add_rows(book: _Book, job: Job) -> None:
+    view = job.view
+    cells = [column for column in view.columns(job.items) if column.text]
     dates = [at for at, column in enumerate(cells) if column.kind == "date"]
     # Where a text is a number, the number follows the row's texts.
     numbers = {at: column.number for at, column in enumerate(cells) if column.number}
 
-    def rows() -> Iterator[list[object]]:
-        for found in job.view.stream(
-            [*(str(c.text) for c in cells), *numbers.values()], job.cancel, job.items
-        ):
-            values = [*found[: len(cells)], *(found[at] for at in dates)]
-            for at, number in zip(numbers, found[len(cells) :], strict=True):
-                values[at] = values[at] if number is None else number
-            for at in dates:
-                values[at] = _as_date(values[at])
-            yield values
+    def typed(found: Sequence[Any]) -> Row:
+        values = [*_fitting(found[: len(cells)]), *(found[at] for at in dates)]
+        for at, number in zip(numbers, found[len(cells) :], strict=True):
+            values[at] = values[at] if number is None else number
+        for at in dates:
+            values[at] = _as_date(found[at])
+        return values
 
-    return [*names, *(f"{names[at]}_text" for at in dates)], rows()
+    timed = report.count(view, [f"contains({cells[at].text}, ':')" for at in dates], job.cancel)
+    days = {
+        cells[at].name: Format().set_num_format("yyyy-mm-dd")
+        for at, n in zip(dates, timed, strict=True)
+        if not n
+    }
+    rows = view.stream([*(str(column.text) for column in cells), *numbers.values()], job.cancel, job.items)
+    count = report.count_items(view, job.items, job.cancel) if job.items else view.counts(job.cancel).shown
+    headings = [*(column.name for column in cells), *(f"{cells[at].name}_text" for at in dates)]
+    book.table("URLs", headings, _passing(rows, typed, job.count_row), count, column_formats=days)
 
 
 def _file_row(file: FileReport) -> list[object]:
@@ -117,40 +179,23 @@ def _file_row(file: FileReport) -> list[object]:
     return [values[name] for name in _FILE_COLUMNS]
 
 
-def _fill(book: _Book, job: Job) -> None:
-    book.table("URLs", *_rows(job), job.count_row)
-    basis, more = job.basis(), []
-    by_side = len(basis.sides) > 1
-    files = [[role] * by_side + _file_row(file) for role, side in basis.sides.items() for file in side.files]
-    book.table("Files", ["side"] * by_side + list(_FILE_COLUMNS), files, job.cancel.check)
-    if job.view.table.kind in ("pages", "listing"):
-        findings = job.audit()
-        rows = ([_short(getattr(f, name)) for name in _FINDING_COLUMNS] for f in findings.all(job.cancel))
-        book.table("Findings", _FINDING_COLUMNS, rows, job.cancel.check)
-        more = [
-            ("Findings", f"They cover all files read, whatever the filters. {findings.remark or ''}".strip())
-        ]
-    book.about(about(job, basis, more))
-
-
-def _short(value: object) -> object:
-    return (
-        value[: _CELL_CHARACTERS - 1] + "…" if isinstance(value, str) and value[_CELL_CHARACTERS:] else value
-    )
-
-
 def write(job: Job) -> Files:
-    path = job.new_path("xlsx")
-    options = {"constant_memory": True, "tmpdir": str(path.parent), "use_zip64": True}
-    book = xlsxwriter.Workbook(str(path), options)
-    book.set_properties({"created": job.session.retrieved_at.replace(tzinfo=None)})
-    try:
-        _fill(_Book(book), job)
-        book.close()
-    except (OSError, xlsxwriter.exceptions.FileCreateError) as error:
-        raise no_room(error) from error
-    finally:
-        for sheet in book.worksheets():
-            with suppress(OSError):
-                sheet.row_data_fh.close()
+    book, summary, more = _Book(), summarise(job), []
+    _add_summary(book, summary)
+    _add_rows(book, job)
+    sides = summary.basis.sides
+    by_side = len(sides) > 1
+    if files := [[role] * by_side + _file_row(file) for role, side in sides.items() for file in side.files]:
+        book.table("Files", ["side"] * by_side + list(_FILE_COLUMNS), map(_shortened, files), len(files))
+    if summary.findings and job.view.table.kind != "findings":
+        found = View(summary.findings.as_table(summary.basis, job.cancel), Query())
+        rows = map(_shortened, found.stream(_FINDING_COLUMNS, job.cancel))
+        book.table("Findings", _FINDING_COLUMNS, rows, found.counts(job.cancel).shown)
+        remark = summary.findings.remark or ""
+        more = [("Findings", f"They cover all files read, whatever the filters. {remark}".strip())]
+    # Its first fact stands where the writer puts the headings.
+    first, *facts = (list(map(str, _shortened(fact))) for fact in about(job, summary.basis, more))
+    formats = [_heading(), Format().set_text_wrap().set_align("top")]
+    book.sheet("About", first, facts, column_widths=[30, 110], column_formats=formats)
+    book.save(path := job.new_path("xlsx"))
     return {f"{job.name}.xlsx": path}

@@ -1,0 +1,175 @@
+"""Any table in a few figures and plain words. The report and the workbook both open on this."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from ..audit.findings import Findings, FindingsResult
+from ..audit.run import RULES
+from ..base.results import Bar, FileReport, Group, Side
+from ..base.terms import Severity
+from ..loading.files import GAPS
+from ..store import overview, report
+from ..store.filters import Query
+from ..store.tables import Basis
+from ..store.view import View
+from . import wording
+from .job import Job
+
+_POINTS = 5
+_SECTIONS = 12
+Tone = Severity | Literal["gap", ""]
+
+
+class Figure(NamedTuple):
+    label: str
+    number: int
+    tone: Tone = ""
+
+
+class Point(NamedTuple):
+    """One of the things that matter most."""
+
+    title: str
+    number: int
+    extent: str  # the number in words
+    meaning: str
+    tone: Tone = ""
+    key: str = ""  # a rule's id, or a subset's name
+
+
+@dataclass
+class Summary:
+    title: str
+    basis: Basis
+    view: View  # the rows that the figures and charts are of
+    rows: int
+    findings: Findings | None
+    subject: str = ""
+    verdict: str = ""
+    subsets: dict[str, int] = field(default_factory=dict)
+    figures: list[Figure] = field(default_factory=list)
+    points: list[Point] = field(default_factory=list)
+    sections: list[tuple[str, int]] = field(default_factory=list)
+    dates: list[Bar] = field(default_factory=list)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def share(part: int, whole: int) -> str:
+    """Never rounded to none or to all."""
+    percent = 100 * part / max(whole, 1)
+    if 0 < percent < 1 or 99 < percent < 100:
+        return "under 1%" if percent < 1 else "over 99%"
+    return f"{percent:.0f}%"
+
+
+def for_others(source: str) -> str:
+    """A source without the login of its address, or the folders of its path."""
+    if source == "-":
+        return "Unnamed file"
+    if re.match("(?i)https?://", source):
+        return re.sub("(?<=//)[^/?#]*@", "", source, count=1)
+    return re.split(r"[/\\]", source.rstrip("/\\"))[-1] or source
+
+
+def gaps(side: Side) -> list[FileReport]:
+    return [file for file in side.files if file.state in GAPS]
+
+
+def summarise(job: Job) -> Summary:
+    view, table, cancel = job.view, job.view.table, job.cancel
+    findings = job.audit() if table.kind in ("pages", "listing") else None
+    if isinstance(table, FindingsResult) and not view.query.filters:
+        view, findings = job.session.view(Query()), table.findings
+    title = "Sitemap audit" if findings else wording.TITLES.get(table.kind, table.kind.capitalize())
+    summary = Summary(title, job.basis(), view, view.counts(cancel).shown, findings)
+    sources = dict.fromkeys(for_others(side.source) for side in summary.basis.sides.values())
+    summary.subject = " → ".join(sources)
+    summary.points += _missing(summary.basis)
+    if findings:
+        _add_findings(summary, findings)
+    else:
+        _add_subsets(summary, job)
+    summary.sections = sections(summary, "true", _SECTIONS, job)
+    if "day" in view.table.fields:
+        summary.dates = overview.bars(overview.rows_by_day(view, cancel))
+    return summary
+
+
+def sections(summary: Summary, where: str, limit: int, job: Job) -> list[tuple[str, int]]:
+    """The host is left off where all have the same."""
+    found = report.largest_sections(summary.view, where, limit, job.cancel)
+    one_host = len({name.partition("/")[0] for name, _ in found}) == 1
+    named = (("/" + name.partition("/")[2] if one_host else name, urls) for name, urls in found)
+    return [("Top level" if name == "/" else name, urls) for name, urls in named]
+
+
+def _sitemap(role: str) -> str:
+    return f"{role} sitemap".strip()
+
+
+def _missing(basis: Basis) -> Iterator[Point]:
+    for role, side in basis.sides.items():
+        if unread := len(gaps(side)):
+            title = f"Part of the {_sitemap(role)} could not be read"
+            extent = f"{unread:,} of {counted(len(side.files), 'file')}"
+            yield Point(title, unread, extent, wording.GAP, "gap", "read")
+
+
+def extent_of(group: Group, summary: Summary) -> str:
+    urls = sum(side.urls for side in summary.basis.sides.values())
+    if not group.rows or RULES[group.rule].harm == "file" or summary.view.table.kind == "listing":
+        return counted(group.count, "case")
+    return f"{group.rows:,} of {counted(urls, 'URL')} ({share(group.rows, urls)})"
+
+
+def _add_findings(summary: Summary, findings: Findings) -> None:
+    totals = {
+        severity: sum(group.count for group in findings.groups if group.severity == severity)
+        for severity in wording.SEVERITIES
+    }
+    noun = "child sitemaps" if summary.view.table.kind == "listing" else "URLs"
+    summary.figures = [Figure(noun + " shown" * bool(summary.view.query.filters), summary.rows)]
+    summary.figures += (Figure(f"{name}s", number, name) for name, number in totals.items())
+    kinds = [group.severity for group in findings.groups]
+    worst = next((severity for severity in totals if totals[severity]), None)
+    summary.verdict = wording.VERDICTS[worst].format(kinds=counted(kinds.count(worst or "note"), "kind"))
+    if summary.points:
+        summary.verdict = f"{summary.verdict} {wording.PARTIAL}"
+    harms = list(wording.HARMS)
+    serious = [group for group in findings.groups if group.severity != "note"]
+    harm = {group.rule: RULES[group.rule].harm for group in serious}
+    # A warning that pages are barred matters more than an error in a field that search engines skip.
+    serious.sort(key=lambda g: (harm[g.rule] == "detail", g.severity != "error", harms.index(harm[g.rule])))
+    for group in serious[: _POINTS - len(summary.points)]:
+        meaning = wording.HARMS[harm[group.rule]]
+        extent = extent_of(group, summary)
+        summary.points.append(Point(group.title, group.count, extent, meaning, group.severity, group.rule))
+
+
+def _add_subsets(summary: Summary, job: Job) -> None:
+    table = summary.view.table
+    counts = report.count(summary.view, [subset.condition for subset in table.subsets.values()], job.cancel)
+    found = {
+        name: n
+        for name, n in zip(table.subsets, counts, strict=True)
+        if n and not wording.UNLISTED.match(name)
+    }
+    meanings = wording.SUBSETS.get(table.kind, {})
+    summary.subsets = {name: found[name] for name in (*meanings, *found) if name in found}
+    for role, side in summary.basis.sides.items():
+        summary.figures.append(Figure(f"URLs in the {_sitemap(role)}", side.urls))
+    summary.figures.append(Figure(wording.ROWS.get(table.kind, "rows"), summary.rows))
+    for name in [name for name in meanings if name in found][:_POINTS]:
+        extent = counted(found[name], "URL")
+        summary.points.append(Point(table.subsets[name].label, found[name], extent, meanings[name], key=name))
+    if not summary.view.query.filters and not any(point.key != "read" for point in summary.points):
+        summary.verdict = wording.NOTHING.get(table.kind, "")
+    if summary.basis.caveats or any(map(gaps, summary.basis.sides.values())):
+        summary.verdict = wording.PARTIAL
+    warnings = (fact for name, fact in summary.basis.facts if getattr(name, "code", "").endswith("-warning"))
+    summary.verdict = " ".join([*warnings, summary.verdict]).strip()
