@@ -11,6 +11,11 @@ export type Alternate = {
   href: string;
 };
 
+export type Answers = {
+  event: "answers";
+  saved: string;
+};
+
 export type Bar = {
   label: string;
   since: string;
@@ -31,6 +36,13 @@ export type Check = {
 
 export type Checked = {
   summary: StatusSummary;
+};
+
+export type ChooseRedirect = {
+  id: number;
+  type: "choose_redirect";
+  row: number;
+  target: number | string;
 };
 
 export type Chunk = {
@@ -54,6 +66,7 @@ export type Compare = {
   map_hosts?: Array<string>;
   strict?: boolean;
   relay?: boolean;
+  allow_hosts?: Array<string>;
 };
 
 export type Compared = {
@@ -62,6 +75,9 @@ export type Compared = {
   counts: Record<string, number>;
   compared: Array<string>;
   hosts: Record<string, string>;
+  suggested_map: string | null;
+  remarks: Array<string>;
+  notes: Record<string, Array<FileRow>>;
 };
 
 export type Convert = {
@@ -91,6 +107,15 @@ export type CoverageRequest = {
   type: "coverage";
   keep: Array<string>;
   add?: UploadedList | null;
+};
+
+export type DecideRedirects = {
+  id: number;
+  type: "decide_redirects";
+  action: "accept" | "gone" | "reset" | "undo";
+  row?: number | null;
+  like?: number | null;
+  view?: number | null;
 };
 
 export type Details = {
@@ -207,6 +232,7 @@ export type FindingRow = {
   file: number | null;
   sitemap: string;
   line: number | null;
+  entry: number | null;
   loc: string | null;
   problem: string;
   fix: string;
@@ -256,6 +282,7 @@ export type ListingRow = {
   file: number;
   sitemap: string;
   line: number;
+  entry: number;
 };
 
 export type Load = {
@@ -299,6 +326,21 @@ export type LookUp = {
   url: string;
 };
 
+export type MapChanged = {
+  rows: number;
+  notes: Array<string>;
+};
+
+export type MapSite = {
+  rows: number;
+  hosts: Array<string>;
+};
+
+export type MapSiteRequest = {
+  id: number;
+  type: "map_site";
+};
+
 export type Match = {
   line: number | null;
   text: string;
@@ -315,6 +357,13 @@ export type MatchesRequest = {
   limit: number;
 };
 
+export type Omission = {
+  reason: string;
+  count: number;
+  rows: string;
+  examples: Array<string>;
+};
+
 export type Open = {
   url?: string | null;
   site?: boolean | null;
@@ -326,6 +375,13 @@ export type Open = {
   relay?: boolean;
   use_session?: boolean;
   snapshot_id?: string | null;
+};
+
+export type OpenRedirects = {
+  id: number;
+  type: "open_redirects";
+  name: string;
+  merge?: boolean;
 };
 
 export type Overview = {
@@ -342,12 +398,47 @@ export type Overview = {
 export type OverviewRequest = {
   id: number;
   type: "overview";
+  filters?: Filters | null;
+};
+
+export type PageStatus = {
+  status: string | null;
+  redirect: string | null;
+  noindex: boolean | null;
+  canonical: string | null;
+  final_url: string | null;
+  final_status: string | null;
+  hops: number | null;
+  checked_at: string | null;
+  via_browser: boolean;
+};
+
+export type PageStatusRequest = {
+  id: number;
+  type: "page_status";
+  loc: string;
 };
 
 export type ProgressMessage = {
   type: "progress";
   id: number;
   progress: unknown;
+};
+
+export type RedirectDetails = {
+  old: string;
+  to: string | null;
+  reason: string;
+  candidates: Array<string>;
+  decision: "accepted" | "chosen" | "gone" | null;
+  pattern: string | null;
+  alike: number;
+};
+
+export type RedirectRequest = {
+  id: number;
+  type: "redirect";
+  row: number;
 };
 
 export type Relay = {
@@ -367,6 +458,12 @@ export type Relayed = {
 export type Repair = {
   line: number;
   message: string;
+};
+
+export type RestoreStatuses = {
+  id: number;
+  type: "restore_statuses";
+  saved: Array<string>;
 };
 
 export type ResultMessage = {
@@ -389,6 +486,20 @@ export type Rows = {
   limit: number;
 };
 
+export type RulesRequest = {
+  id: number;
+  type: "rules";
+  server: "nginx" | "apache" | "netlify" | "cloudflare-pages" | "cloudflare" | "vercel" | "shopify" | "wordpress";
+};
+
+export type RulesWritten = {
+  file_name: string;
+  count: number;
+  left_out: number;
+  omissions: Array<Omission>;
+  notes: Array<string>;
+};
+
 export type SaveSnapshot = {
   id: number;
   type: "snapshot";
@@ -408,6 +519,12 @@ export type SavedSnapshot = {
   problem: string | null;
 };
 
+export type SearchTargets = {
+  id: number;
+  type: "search_targets";
+  text: string;
+};
+
 export type Section = {
   path: string;
   urls: number;
@@ -424,6 +541,8 @@ export type SectionsRequest = {
   type: "sections";
   parent: string | null;
   limit: number;
+  offset?: number;
+  filters?: Filters | null;
 };
 
 export type Seek = {
@@ -432,6 +551,7 @@ export type Seek = {
   file: number;
   line: number;
   near?: string | null;
+  entry?: number | null;
 };
 
 export type Side = {
@@ -496,24 +616,53 @@ export type SourceWindow = {
   rows: Array<SourceRow>;
 };
 
+export type StatusCounts = {
+  counts: Record<string, number>;
+  dead_ends: number;
+  since: string | null;
+  via_browser: boolean;
+  off_site: number;
+  other_hosts: Record<string, number>;
+};
+
+export type StatusCountsRequest = {
+  id: number;
+  type: "status_counts";
+  view: number;
+  hosts?: boolean;
+};
+
 export type StatusRequest = {
   id: number;
   type: "status";
   view: number;
   limit: number;
   sample?: boolean;
+  allow_hosts?: Array<string>;
 };
 
 export type StatusSummary = {
   checked: number;
   not_checked: number;
   off_site: number;
+  counts: Record<string, number>;
+  other_hosts: Record<string, number>;
+  stopped: string | null;
 };
 
 export type SubsetCount = {
   name: string;
   label: string;
   rows: number;
+};
+
+export type SuggestRedirects = {
+  id: number;
+  type: "suggest_redirects";
+  old: SourceChoice | null;
+  new: SourceChoice | null;
+  map_hosts?: Array<string>;
+  relay?: boolean;
 };
 
 export type Table = {
@@ -556,8 +705,14 @@ export type TableRow = {
   child: FileRow | null;
 };
 
+export type Targets = {
+  addresses: Array<string>;
+  total: number;
+};
+
 export type Totals = {
   overview: Overview;
+  levels: Array<Array<Bar>>;
 };
 
 export type Upload = {
@@ -572,6 +727,30 @@ export type UploadedList = {
   name: string;
   slot?: 0 | 1;
   column?: string | null;
+};
+
+export type Verified = {
+  name: string;
+  map_origins: Array<string>;
+  origins: Array<string>;
+  started: string;
+  soft_404s: Array<string>;
+  warnings: Array<string>;
+  other_hosts: Record<string, number>;
+};
+
+export type VerifyRequest = {
+  id: number;
+  type: "verify";
+  map_hosts?: Array<string>;
+  base_url?: string | null;
+  allow_hosts?: Array<string>;
+  rate?: number;
+  relay?: boolean;
+  saved?: Array<string>;
+  started?: string | null;
+  soft_404s?: Array<string>;
+  run?: boolean;
 };
 
 export type ViewRequest = {
@@ -604,17 +783,19 @@ export type XPathResult = {
 
 export type HostMessage = ResultMessage | ProgressMessage | ErrorMessage | FetchMessage;
 
-export type Progress = Chunk | Count | LoadState;
+export type Progress = Answers | Chunk | Count | LoadState;
 
-export type TextKey = keyof (typeof import("../locales/en/messages.json"));
+export type TextKey = keyof (typeof import("../locales/en/coverage.json") & typeof import("../locales/en/messages.json") & typeof import("../locales/en/setup.json") & typeof import("../locales/en/status.json") & typeof import("../locales/en/verify.json"));
 
 export type Calls = {
   ack: { request: Ack; result: Done };
   cancel: { request: CancelRequest; result: Done };
   check: { request: Check; result: Groups };
+  choose_redirect: { request: ChooseRedirect; result: MapChanged };
   compare: { request: Compare; result: Compared };
   convert: { request: Convert; result: Done };
   coverage: { request: CoverageRequest; result: CoverageLists };
+  decide_redirects: { request: DecideRedirects; result: MapChanged };
   details: { request: DetailsRequest; result: RowDetails };
   export: { request: ExportRequest; result: Exported };
   files: { request: Files; result: FileWindow };
@@ -622,18 +803,28 @@ export type Calls = {
   hello: { request: Hello; result: Greeting };
   load: { request: Load; result: LoadState };
   lookup: { request: LookUp; result: Sightings };
+  map_site: { request: MapSiteRequest; result: MapSite };
   matches: { request: MatchesRequest; result: MatchWindow };
   open: { request: Open; result: LoadState };
+  open_redirects: { request: OpenRedirects; result: MapChanged };
   overview: { request: OverviewRequest; result: Totals };
+  page_status: { request: PageStatusRequest; result: PageStatus };
+  redirect: { request: RedirectRequest; result: RedirectDetails };
   relay: { request: Relay; result: Relayed };
+  restore_statuses: { request: RestoreStatuses; result: Done };
   rows: { request: Rows; result: Window };
+  rules: { request: RulesRequest; result: RulesWritten };
+  search_targets: { request: SearchTargets; result: Targets };
   sections: { request: SectionsRequest; result: SectionList };
   seek: { request: Seek; result: SourcePlace };
   snapshot: { request: SaveSnapshot; result: Saved };
   snapshots: { request: Snapshots; result: SnapshotList };
   source: { request: SourceRequest; result: SourceWindow };
   status: { request: StatusRequest; result: Checked };
+  status_counts: { request: StatusCountsRequest; result: StatusCounts };
+  suggest_redirects: { request: SuggestRedirects; result: MapChanged };
   upload: { request: Upload; result: Done };
+  verify: { request: VerifyRequest; result: Verified };
   view: { request: ViewRequest; result: Table };
   xpath: { request: XPath; result: XPathResult };
 };

@@ -24,7 +24,7 @@ def test_merging_keeps_the_first_values_every_file_and_the_count(site):
         assert next(sitemap.rows(unique=True)).sitemaps == [first, second]
         assert sitemap.count(unique=True) == 5
         assert sitemap.count(unique=True, modified_since="2026") == 0
-        assert [row.lastmod for row in sitemap.rows(unique=True, rule="duplicate-url")] == ["2020"]
+        assert [row.times_listed for row in sitemap.rows(unique=True, rule="duplicate-url")] == [3]
         assert next(sitemap.rows(unique=True, sort="times_listed:desc")).times_listed == 3
 
 
@@ -36,3 +36,10 @@ def test_merging_in_several_turns_counts_as_python_does(monkeypatch):
         assert [(row.loc, row.times_listed) for row in sitemap.rows(unique=True)] == [*Counter(locs).items()]
     with sitemap_lens.load(urlset()) as sitemap:
         assert sitemap.export(io.BytesIO(), "csv", unique=True) == 0
+
+
+def test_under_a_rule_a_merged_address_is_shown_by_its_faulty_listing():
+    listings = (url("https://a.example/", priority=priority) for priority in ("0.5", "7", "9"))
+    with sitemap_lens.load(urlset(*listings)) as sitemap:
+        (row,) = sitemap.rows(unique=True, rule="invalid-priority")
+    assert (row.priority, row.times_listed) == (7, 3)

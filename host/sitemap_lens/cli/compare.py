@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..store.changes import CHANGE_FIELDS
+from ..store.change_table import CHANGE_FIELDS
 from .options import (
     filter_options,
     filters_in,
@@ -48,7 +48,6 @@ def diff(**options: Any) -> int:
         output(options["output"], format) as target,
     ):
         result = old.diff(new, map_hosts=hosts, strict=options["strict"])
-        found = result.counts
         written = result.export(
             target, format, bom=not options["no_bom"], redirect_map=options["redirect_map"], **filters
         )
@@ -63,15 +62,17 @@ def diff(**options: Any) -> int:
         summary=f"Old: {old.report.summary}. New: {new.report.summary}",
     )
     write_report(both, options["report"])
-    _summarise(result, found)
+    _summarise(result)
     return 0 if complete else 3
 
 
-def _summarise(result: "Diff", found: dict[str, int]) -> None:
+def _summarise(result: "Diff") -> None:
     for name, side in (("Old", result.old), ("New", result.new)):
         when = f"retrieved {side.retrieved_at}" if side.retrieved_at else "a file of unknown retrieval time"
         warn(f"{name}: {side.source}, {when}, {counted(side.urls, 'URL')}.")
-    counts = ", ".join(f"{number:,} {change}" for change, number in found.items())
+    counts = ", ".join(f"{number:,} {change}" for change, number in result.counts.items())
     warn(f"{counts}. Addresses match exactly; absent means not in the new sitemap.")
-    if found["unknown"]:
+    for remark in result.remarks:
+        warn(f"Note: {remark}")
+    if result.counts["unknown"]:
         warn("An unknown URL may sit in a file that was not read on the other side.")

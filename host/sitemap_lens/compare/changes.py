@@ -1,13 +1,16 @@
 """Decides what two loads can be compared in, and what the result can prove."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ..base.cancel import Cancel
+from ..base.messages import Message
 from ..loading.report import side_of
 from ..loading.session import Session
-from ..store.changes import COMPARED, ITEMS, ComparedSide, change_table, find_changes
+from ..store.change_table import COMPARED, ITEMS, ChangeTable
+from ..store.changes import ComparedSide, Differences
 from ..store.tables import Basis, ResultTable
+from .dates import same_date
 from .doubt import FilesSeen, doubtful
 from .hosts import HostMap
 
@@ -21,7 +24,9 @@ _LIMITS = [
 class Comparison:
     table: ResultTable
     compared: list[str]  # the fields that both sides have a place for
-    hosts: dict[str, str]
+    hosts: dict[str, str]  # the mappings that applied to some address
+    remarks: Sequence[str]
+    suggested_map: str | None  # as OLD=NEW, where the sides share paths but no host
 
 
 def _fields(session: Session) -> set[str]:
@@ -52,14 +57,35 @@ def compare(
 
         return among if seen[1 - side].unread else None
 
-    sides = [ComparedSide(views[side], maps[side].rules, doubts(side)) for side in (0, 1)]
-    rows = find_changes(holder.database, sides, fields, cancel)
-    mapped = "".join(f" {host} counts as {other}." for host, other in hosts.hosts.items())
+    sides = [
+        ComparedSide(views[n], maps[n].rules, doubts(n), any(file.kind == "table" for file in each.files()))
+        for n, each in enumerate((old, new))
+    ]
+    with Differences(holder.database, sides, fields, cancel) as differences:
+        files = differences.find(same_date)
+        applied = {
+            pair: differences.is_listed(rule[0])
+            for pair, rule in zip(hosts.hosts.items(), hosts.rules, strict=True)
+        }
+        origins = None if differences.matched else differences.origins_of_shared_paths()
+    used = dict(pair for pair, listed in applied.items() if listed)
+    remarks = [
+        Message("compare.unused-map", old=host, new=other) for host, other in applied if host not in used
+    ]
+    suggested = "=".join(origins) if origins and all(origins) else None
+    if origins:
+        remarks.append(
+            Message("compare.other-host", map=suggested) if suggested else Message("compare.bare-paths")
+        )
+    mapped = "".join(f" {host} counts as {other}." for host, other in used.items())
     facts = [
         ("Matching", f"Exact: case, query and trailing slash matter.{mapped}"),
         ("Fields compared", ", ".join(fields) or "None"),
     ]
     basis = Basis({"old": side_of(old), "new": side_of(new)}, revision, facts, _LIMITS)
     shown = [*present, *({"sitemap"} & features)]
-    table = change_table(holder.database, rows, shown, bool(hosts.hosts), basis, cancel)
-    return Comparison(table, fields, hosts.hosts)
+    table = ChangeTable(holder.database, files, shown, bool(hosts.hosts), basis, cancel)
+    if replaced := table.count_replaced(cancel):
+        remarks.append(Message("compare.replaced", count=replaced))
+    facts += (("Note", remark) for remark in remarks)
+    return Comparison(table, fields, used, remarks, suggested)

@@ -15,7 +15,6 @@ from ..loading.files import summary
 from ..loading.report import require_something, side_of
 from ..loading.session import Session
 from ..snapshot import restore
-from ..store.columns import FINDING_COLUMNS
 from ..store.filters import Query
 from ..store.statuses import Statuses, unchecked
 from ..store.tables import Basis, ResultTable
@@ -82,17 +81,7 @@ class OpenSitemap:
             return self.findings
 
     def findings_table(self, findings: "Findings", cancel: Cancel) -> ResultTable:
-        return ResultTable(
-            "findings",
-            self.session.database,
-            f"(SELECT *, position AS id FROM {findings.listing(cancel)})",
-            FINDING_COLUMNS,
-            replace(self._basis(False), caveats=[findings.remark] if findings.remark else []),
-            cancel,
-            fields=frozenset({"loc", "rule", "sitemap"}),
-            address=FINDING_COLUMNS[0],
-            count=sum(group.count for group in findings.groups),
-        )
+        return findings.as_table(self._basis(False), cancel)
 
     def pages(self, query: Query, cancel: Cancel, *, root_only: bool = False) -> View:
         """The pages of all files, or the entries of the source itself."""
@@ -148,6 +137,12 @@ class OpenSitemap:
         items: str | None = None,
         base_url: str | None = None,
     ) -> Output:
+        if items == "redirects":
+            # A redirect map is of the absent rows, whichever kind is on show.
+            kept = {
+                name: values for name, values in view.query.filters.items() if name not in ("change", "show")
+            }
+            view = View(view.table, replace(view.query, filters=kept))
         job = Job(
             self.session, view, cancel, lambda: self.basis(view), lambda: self.audit(cancel), items, base_url
         )

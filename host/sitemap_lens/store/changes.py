@@ -1,29 +1,31 @@
-"""Finds the rows of two views that differ. Digests sift out those that do not, before any join."""
+"""Finds the rows of two views that differ.
 
+The sides may be in different databases, so each is first written out as Parquet files. One join then
+pairs their addresses, and yields only positions. The result is written as Parquet files too, already in
+its order: storing two million rows in a table and sorting them takes several times as long.
+"""
+
+import itertools
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import get_args
 
 from ..base.cancel import Cancel, side_by_side
-from ..base.messages import Message
 from ..base.terms import Change
-from ..parse.rows import FIELD, ITEM, PART
+from ..parse.rows import ITEM, PART
 from . import sql
-from .columns import LASTMOD, LOC, Column, Items
-from .database import Database
-from .parts import ROW_BITS, read_other_dates, stored, usual_dates
+from .change_table import COMPARED, ITEMS, SIDES, ChangeFile, parquet_rows
+from .database import Database, Rows
+from .parts import ROW_BITS, stored, usual_instant
 from .sql import bind, texts
-from .tables import Basis, ResultTable, Selection, Subset
+from .tables import Selection
 from .view import View
 
-ITEMS = ("images", "alternates", "videos", "news")
-COMPARED = ("lastmod", "changefreq", "priority", *ITEMS)
-CHANGE_FIELDS = frozenset({"loc", "day", "sitemap", "change"})
-_SIDES = ("old", "new")
-_FROM = Column("from", "address", "loc")
-_REDIRECTS = Items("(FROM {} WHERE change = 'absent')", [_FROM, Column("to", text="NULL::TEXT")], _FROM)
+_SHOWN = (*COMPARED, "sitemap")
+_TYPES = {"images": "BIGINT", "alternates": "BIGINT", "videos": "UBIGINT", "news": "INTEGER"}
+_PARQUET = "FORMAT parquet, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 1000"
+_SAMPLE = 100_000  # rows of each side in which to look for shared paths
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class ComparedSide:
     hosts: Sequence[tuple[str, str]]  # a pattern for an origin, with its scheme as a group, and its new form
     # Which of its files list addresses that the other side may have in a file that was not read.
     doubtful: Callable[[list[str]], Iterable[str]] | None
+    is_table: bool  # a spreadsheet may have respelled its dates
 
 
 def _mapped(column: str, hosts: Sequence[tuple[str, str]]) -> str:
@@ -43,134 +46,182 @@ def _mapped(column: str, hosts: Sequence[tuple[str, str]]) -> str:
     return f"replace({column}, chr(3), '')" if hosts else column
 
 
-def _comparable(name: str, hosts: Sequence[tuple[str, str]]) -> str:
-    if name == "priority":
-        return f"coalesce(({sql.priority(name)})::TEXT, priority)"
-    # An export holds an image's address, but not its title or caption.
-    value = f"regexp_replace(images, '{PART}[^{ITEM}]*', '', 'g')" if name == "images" else name
-    return _mapped(value, hosts) if name in ITEMS else value
+def _dumped(side: ComparedSide, fields: Sequence[str]) -> str:
+    """A row's cells. Of images and the like, a count to show and a digest to compare."""
+    cells = ["loc, lastmod, changefreq, priority, sitemap", "(news IS NOT NULL)::INTEGER AS news"]
+    cells += (f"{sql.count(name)} AS {name}" for name in ITEMS[:3])
+    cells += [f"{_mapped('loc', side.hosts)} AS key"] if side.hosts else []
+    for name in (name for name in ITEMS if name in fields):
+        # An export holds an image's address, but not its title or caption.
+        value = f"regexp_replace(images, '{PART}[^{ITEM}]*', '', 'g')" if name == "images" else name
+        cells.append(f"{sql.digest(_mapped(value, side.hosts))} AS {name}_digest")
+    return ", ".join(cells)
 
 
-def _dump(side: ComparedSide, fields: list[str], path: Callable[[], Path], cancel: Cancel) -> str:
-    """One side as Parquet files, which the other side's database can read too."""
-    values = "".join(f"{_comparable(name, side.hosts)}, '{FIELD}', " for name in fields if name != "lastmod")
-    lastmod = "lastmod" if "lastmod" in fields else "''"
-    counts = ", ".join(f"{sql.count(name)} AS {name}" for name in ITEMS[:3])
-    cells = f"""
-        {sql.digest(_mapped("loc", side.hosts))} AS key,
-        {sql.digest(f"concat({values}'')")} AS undated_values,
-        {sql.digest(f"concat({values}{lastmod})")} AS all_values,
-        loc, lastmod, changefreq, priority, {counts}, (news IS NOT NULL)::INTEGER AS news, sitemap"""
-    options = "FORMAT parquet, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 1000"
-    paths = []
-    for selection in list(side.view.selections(cancel)) or [Selection(f"FROM {stored([])}")]:
-        paths.append(bind(path()))
-        copy = f"COPY (SELECT {cells} {selection.text}) TO {paths[-1]} ({options})"
-        side.view.database.query(copy, cancel, tables=selection.tables)
-    files = f"read_parquet([{', '.join(paths)}], hive_partitioning=false)"
-    return f"(SELECT *, (file_index::BIGINT << {ROW_BITS}) + file_row_number AS position FROM {files})"
-
-
-def find_changes(database: Database, sides: Sequence[ComparedSide], fields: list[str], cancel: Cancel) -> str:
-    """Gives a relation in `database`."""
-    with ExitStack() as cleanup:
-
-        def path() -> Path:
-            fresh = database.workspace.new_path("parquet")
-            cleanup.callback(fresh.unlink, missing_ok=True)
-            return fresh
-
-        def table(select: str) -> str:
-            name = database.keep(select, cancel)
-            cleanup.callback(database.drop, name)
-            return name
-
-        dumps = list(side_by_side(lambda side: _dump(side, fields, path, cancel), sides, cancel))
-        both = " UNION ALL ".join(f"SELECT key, all_values AS v, {n} AS side FROM {dumps[n]}" for n in (0, 1))
-        keys = table(
-            f"SELECT key FROM ({both}) GROUP BY key HAVING min(side) = max(side) OR min(v) <> max(v)"
-        )
-
-        def firsts(side: ComparedSide, dump: str) -> str:
-            """The first row of each differing address of one side, and whether the other side may hide it."""
-            files = database.query(f"SELECT DISTINCT sitemap FROM {dump}", cancel) if side.doubtful else []
-            doubts = side.doubtful([name for (name,) in files]) if side.doubtful else ()
-            unsure = f"bool_or(sitemap IN (SELECT unnest({texts(doubts)})))"
-            differing = f"{dump} SEMI JOIN {keys} USING (key)"
-            first = f"SELECT min(position) AS position, {unsure} AS unsure FROM {differing} GROUP BY key"
-            rows = table(f"SELECT *, {usual_dates('lastmod')} FROM {dump} JOIN ({first}) USING (position)")
-            with database.transaction(cancel) as run:
-                read_other_dates(database, run, rows, "true")
-            return rows
-
-        changed, *one_sided = _classified(*map(firsts, sides, dumps), fields=fields)
-        result = database.keep(changed, cancel)
-        for select in one_sided:
-            database.query(f"INSERT INTO {result} BY NAME {select}", cancel)
-    # What a page's row has, so that the filters and formats of pages work: the latest values.
-    latest = (
-        f"if(new_sitemap IS NULL, old_{name}, new_{name}) AS {name}"
-        for name in ("lastmod", "changefreq", "priority", "instant", "sitemap")
+def _differs(field: str) -> str:
+    old, new = (f"{side}.{field}{'_digest' * (field in ITEMS)}" for side in SIDES)
+    spelled = f"{old} IS DISTINCT FROM {new}"
+    if field != "priority":
+        return f"({spelled})"
+    # Two spellings of one number are no change. CASE spares the many that are spelled alike.
+    return (
+        f"CASE WHEN {spelled} THEN coalesce({sql.priority(old)} <> {sql.priority(new)}, true) ELSE false END"
     )
-    lacking = (f"NULL::TEXT AS {name}" for name in ITEMS)
-    return f"(SELECT *, rowid AS id, {', '.join([*latest, *lacking])} FROM {result})"
 
 
-def _classified(*tables: str, fields: list[str]) -> list[str]:
-    """Queries for the changed rows, which have every column, and for those of each side alone."""
+class Differences(ExitStack):
+    """Its working files go when the `with` block ends."""
 
-    def select(change: str, sides: tuple[str, ...], rows: str) -> str:
-        cells = [
-            f"{side}.{name} AS {side}_{name}" for side in sides for name in ("instant", "sitemap", *COMPARED)
+    def __init__(
+        self, database: Database, sides: Sequence[ComparedSide], fields: Sequence[str], cancel: Cancel
+    ) -> None:
+        super().__init__()
+        self._database, self._sides, self._fields, self._cancel = database, sides, fields, cancel
+        self._dumps: list[list[Path]] = []
+        self.matched = 0  # addresses that both sides have
+
+    def _ask(self, query: str) -> Rows:
+        return self._database.query(query, self._cancel, tables=False)
+
+    def _write(
+        self, select: str, database: Database | None = None, *, tables: bool = False, keep: bool = False
+    ) -> tuple[Path, int]:
+        path = self._database.workspace.new_path("parquet")
+        if not keep:
+            self.callback(path.unlink, missing_ok=True)
+        copy = f"COPY ({select}) TO {bind(path)} ({_PARQUET})"
+        return path, (database or self._database).query(copy, self._cancel, tables=tables)[0][0]
+
+    def _relation(self, select: str) -> tuple[str, int]:
+        path, rows = self._write(select)
+        return parquet_rows([path]), rows
+
+    def _dump(self, side: ComparedSide) -> list[Path]:
+        selections = list(side.view.selections(self._cancel)) or [Selection(f"FROM {stored([])}")]
+        cells = _dumped(side, self._fields)
+        return [
+            self._write(f"SELECT {cells} {s.text}", side.view.database, tables=s.tables)[0]
+            for s in selections
         ]
-        cells += ["old.loc AS old_loc"] * ("old" in sides) + [f"{sides[-1]}.loc", f"{sides[-1]}.day"]
-        # By kind, then in the old side's order, then in the new side's.
-        kind = f"list_position({list(get_args(Change))}, change)::BIGINT"
-        place = f"({kind} << 56) + ({_SIDES.index(sides[0])}::BIGINT << 55) + {sides[0]}.position"
-        return f"SELECT {change} AS change, {place} AS position, {', '.join(cells)} FROM {rows}"
 
-    old, new = (f"{table} {side}" for table, side in zip(tables, _SIDES, strict=True))
-    differs = "old.undated_values <> new.undated_values"
-    if "lastmod" in fields:
-        # A spreadsheet respells dates, so two spellings of one instant are no change.
-        differs += (
-            " OR old.lastmod IS DISTINCT FROM new.lastmod AND coalesce(old.instant <> new.instant, true)"
+    def _rows(self, side: int, file: int | None = None) -> str:
+        """One side's rows, or one file's, with their `position` and their `key` to match by."""
+        paths = self._dumps[side] if file is None else [self._dumps[side][file]]
+        position = f"(({'file_index' if file is None else file})::BIGINT << {ROW_BITS}) + file_row_number"
+        key = "" if self._sides[side].hosts else ", loc AS key"
+        return f"(SELECT *, {position} AS position{key} FROM {parquet_rows(paths)})"
+
+    def _repeats(self, side: int) -> str:
+        """Each listing of a repeated address, with the position of the `first`, which alone counts."""
+        rows = self._rows(side)
+        twice = f"SELECT hash(key) FROM {rows} GROUP BY ALL HAVING count(*) > 1"
+        first = "min(position) OVER (PARTITION BY key) AS first"
+        return self._relation(f"SELECT position, sitemap, {first} FROM {rows} WHERE hash(key) IN ({twice})")[
+            0
+        ]
+
+    def find(self, same_date: Callable[[str, str, bool, bool], bool]) -> list[ChangeFile]:
+        """By kind, then in the old side's order, then in the new side's."""
+        self._dumps = list(side_by_side(self._dump, self._sides, self._cancel))
+        repeats = list(side_by_side(self._repeats, (0, 1), self._cancel))
+        later = [f"SELECT position FROM {each} WHERE position > first" for each in repeats]
+        pairs = self._pairs(later)
+        old, new = (
+            self._one_sided(n, f"{later[n]} UNION ALL SELECT {SIDES[n]} FROM {pairs}", repeats[n])
+            for n in (0, 1)
         )
-    return [
-        select("'changed'", _SIDES, f"{old} JOIN {new} USING (key) WHERE {differs}"),
-        select("if(unsure, 'unknown', 'absent')", ("old",), f"{old} ANTI JOIN {new} USING (key)"),
-        select("if(unsure, 'unknown', 'added')", ("new",), f"{new} ANTI JOIN {old} USING (key)"),
-    ]
+        changed = self._changed(pairs, same_date)
+        queries = [*new["added"], *old["absent"], *changed, *old["unknown"], *new["unknown"]]
+        written = side_by_side(lambda query: self._write(query, keep=True), queries, self._cancel)
+        return [ChangeFile(path, rows) for path, rows in written]
+
+    def _pairs(self, later: list[str]) -> str:
+        """Each address's two positions, and whether it `differs`. If that is NULL, its `dates` decide."""
+        old, new = (f"(FROM {self._rows(n)} WHERE position NOT IN ({later[n]})) {SIDES[n]}" for n in (0, 1))
+        differs = [_differs(name) for name in self._fields if name != "lastmod"]
+        if "lastmod" in self._fields:
+            # A table's date may have lost its time, and DuckDB reads only the protocol's spelling.
+            timeless = [f"strlen({SIDES[n]}.lastmod) = 10" for n in (0, 1) if self._sides[n].is_table]
+            differs.append(f"""CASE
+                WHEN NOT {_differs("lastmod")} THEN false
+                WHEN old.lastmod IS NULL OR new.lastmod IS NULL THEN true
+                WHEN {" OR ".join(timeless) or "false"} THEN NULL
+                ELSE {usual_instant("old.lastmod")} <> {usual_instant("new.lastmod")} END""")
+        pairs, self.matched = self._relation(f"""
+            SELECT old, new, differs, CASE WHEN differs IS NULL THEN [before, later] END AS dates FROM (
+                SELECT old.position AS old, new.position AS new, old.lastmod AS before, new.lastmod AS later,
+                    {" OR ".join(differs) or "false"} AS differs
+                FROM {old} JOIN {new} USING (key)
+            )""")
+        return pairs
+
+    def _files_of(self, positions: str) -> set[int]:
+        return {file for (file,) in self._ask(f"SELECT DISTINCT position >> {ROW_BITS} FROM ({positions})")}
+
+    def _changed(self, pairs: str, same_date: Callable[[str, str, bool, bool], bool]) -> list[str]:
+        """Queries for the changed rows, a file at a time, so that no sort is large."""
+        old_is_table, new_is_table = (side.is_table for side in self._sides)
+        open_dates = self._ask(f"SELECT DISTINCT dates FROM {pairs} WHERE differs IS NULL")
+        unlike = ([[a, b]] for ((a, b),) in open_dates if not same_date(a, b, old_is_table, new_is_table))
+        other_dates = self.enter_context(self._database.values({"dates": "TEXT[]"}, unlike))
+        changed = f"(FROM {pairs} WHERE coalesce(differs, dates IN (FROM {other_dates})))"
+        items = [name for name in ITEMS if name in self._fields]
+        swaps = (
+            f"CASE WHEN old.{name} = new.{name} AND {_differs(name)} THEN '{name}' END" for name in items
+        )
+        replaced = f"nullif(concat_ws(' ', {', '.join(['NULL::TEXT', *swaps])}), '')"
+        return [
+            f"""SELECT {_cells("changed", SIDES)}, {replaced} AS replaced
+            FROM (FROM {changed} WHERE old >> {ROW_BITS} = {file}) pair
+                JOIN {self._rows(0, file)} old ON old.position = pair.old
+                JOIN {self._rows(1)} new ON new.position = pair.new
+            ORDER BY pair.old"""
+            for file in sorted(self._files_of(f"SELECT old AS position FROM {changed}"))
+        ]
+
+    def _one_sided(self, side: int, accounted: str, repeats: str) -> dict[Change, list[str]]:
+        """Queries for the rows of one side whose positions are not `accounted` for, a file at a time."""
+        kind: Change = "added" if side else "absent"
+        conditions: dict[Change, str] = {kind: "true"}
+        if doubtful := self._sides[side].doubtful:
+            names = [name for (name,) in self._ask(f"SELECT DISTINCT sitemap FROM {self._rows(side)}")]
+            hidden = f"sitemap IN (SELECT unnest({texts(doubtful(names))}))"
+            unsure = f"({hidden} OR position IN (SELECT first FROM {repeats} WHERE {hidden}))"
+            conditions = {kind: f"NOT {unsure}", "unknown": unsure}
+        queries: dict[Change, list[str]] = {kind: [], "unknown": []}
+        touched = self._files_of(accounted)
+        for file in range(len(self._dumps[side])):
+            rows = self._rows(side, file)
+            if file in touched:
+                own = f"(FROM ({accounted}) WHERE position >> {ROW_BITS} = {file})"
+                rows = f"(FROM {rows} ANTI JOIN {own} USING (position))"
+            # Only a join can upset a file's order.
+            order = "ORDER BY position" if file in touched or doubtful else ""
+            for change, condition in conditions.items():
+                cells = f"{_cells(change, [SIDES[side]])}, NULL::TEXT AS replaced"
+                queries[change].append(f"SELECT {cells} FROM {rows} {SIDES[side]} WHERE {condition} {order}")
+        return queries
+
+    def is_listed(self, origin: str) -> bool:
+        """Whether the old side has an address on an origin that matches this pattern."""
+        pattern = bind(f"(?i)^{origin}([/?#]|$)")
+        return bool(self._ask(f"SELECT 1 FROM {self._rows(0)} WHERE regexp_matches(loc, {pattern}) LIMIT 1"))
+
+    def origins_of_shared_paths(self) -> tuple[str, str] | None:
+        """The old and new origin on which the sides most often have one path. A bare path has none."""
+        cells = f"{sql.ORIGIN} AS origin, substr(loc, length(origin) + 1) AS path"
+        old, new = (f"(SELECT {cells} FROM (FROM {self._rows(side)} LIMIT {_SAMPLE}))" for side in (0, 1))
+        found = self._ask(f"""
+            SELECT old.origin, new.origin FROM {old} old JOIN {new} new USING (path) WHERE strlen(path) > 1
+            GROUP BY ALL ORDER BY count(*) DESC, 1, 2 LIMIT 1""")
+        return (found[0][0], found[0][1]) if found else None
 
 
-def _column(side: str, field: str) -> Column:
-    name = f"{side}_{field}"
-    return {
-        "lastmod": Column(name, "date", order=f"{side}_instant", width=205),
-        "changefreq": Column(name, width=145),
-        "priority": Column(name, "number", number=sql.priority(name), width=90),
-        "sitemap": Column(name, "files", width=175),
-    }.get(field) or Column(name, "count", width=78)
-
-
-def change_table(
-    database: Database, rows: str, shown: Sequence[str], mapped: bool, basis: Basis, cancel: Cancel
-) -> ResultTable:
-    """The table, with the old and new values of the fields `shown`."""
-    old_loc = Column("old_loc", "address")
-    columns = [Column("change", "word", width=205), LOC, *[old_loc] * mapped]
-    columns += [_column(side, field) for field in shown for side in _SIDES]
-    keys = [LASTMOD, old_loc, *(_column(side, field) for field in (*COMPARED, "sitemap") for side in _SIDES)]
-    subsets = {kind: Subset(f"change = '{kind}'", Message(f"store.{kind}")) for kind in get_args(Change)}
-    return ResultTable(
-        "changes",
-        database,
-        rows,
-        columns,
-        basis,
-        cancel,
-        fields=CHANGE_FIELDS,
-        items={"redirects": _REDIRECTS},
-        subsets=subsets,
-        more_keys=keys,
-    )
+def _cells(change: Change, present: Sequence[str]) -> str:
+    values = []
+    for side, name in itertools.product(SIDES, _SHOWN):
+        value = f"{side}.{name}" if side in present else "NULL"
+        values.append(f"{value}::{_TYPES.get(name, 'TEXT')} AS {side}_{name}")
+    # Only a changed row has an old address of its own.
+    old_loc = "old.loc" if len(present) == 2 else "NULL::TEXT"
+    return f"'{change}' AS change, {present[-1]}.loc, {old_loc} AS matched_loc, {', '.join(values)}"

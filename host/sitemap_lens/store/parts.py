@@ -2,7 +2,7 @@
 
 import itertools
 import threading
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,6 +18,7 @@ ROW_BITS = 32  # a row's id is its part's number, shifted, plus its place in the
 ROW_MASK = (1 << ROW_BITS) - 1
 _ALL_BUT_DELIMITERS = bytes(byte for byte in range(256) if byte not in f"{FIELD}\n".encode())
 _ROW = (FIELD * (len(COLUMNS) - 1) + "\n").encode()
+_READ_DATE = {"text": "TEXT", "d": "DATE", "t": "TIMESTAMP"}
 _BATCH_ROWS = 250_000
 _BATCH_PARTS = 500
 _numbers = itertools.count()
@@ -112,26 +113,41 @@ def _insert(database: Database, parts: list[Part], cancel: Cancel) -> None:
     with database.transaction(cancel) as run:
         run(f"""
             INSERT INTO db.rows
-            SELECT id, id >> {ROW_BITS}, {", ".join(COLUMNS)}, {usual_dates("lastmod")}
+            SELECT id, id >> {ROW_BITS}, {", ".join(COLUMNS)},
+                {usual_day("lastmod")}, {usual_instant("lastmod")}
             FROM (SELECT *, {offsets}[file_index + 1] + row_number() OVER () AS id FROM {spooled(parts)})
         """)
-        read_other_dates(database, run, "db.rows", mine)
+        # Python reads each other spelling of a date once.
+        odd = f"{mine} AND lastmod IS NOT NULL AND instant IS NULL"
+        if dates := _read_dates(run(f"SELECT DISTINCT lastmod FROM db.rows WHERE {odd}")):
+            with database.values(_READ_DATE, dates) as read:
+                run(f"UPDATE db.rows SET day = d, instant = t FROM {read} WHERE {odd} AND lastmod = text")
 
 
-def usual_dates(column: str) -> str:
-    """The day and the instant of dates in the protocol's own spelling, which DuckDB can read."""
-    usual = f"CASE WHEN regexp_full_match({column}, '{W3C}') AND {column} >= '0001' THEN {column} END"
-    instant = f"make_timestamp(epoch_us(TRY_CAST({usual} AS TIMESTAMPTZ)))"
-    return f"TRY_CAST(left({usual}, 10) AS DATE) AS day, {instant} AS instant"
+def _usual(column: str) -> str:
+    """A date in the protocol's own spelling, which DuckDB can read."""
+    return f"CASE WHEN regexp_full_match({column}, '{W3C}') AND {column} >= '0001' THEN {column} END"
 
 
-def read_other_dates(database: Database, run: Callable[[str], Rows], table: str, where: str) -> None:
-    """Fills in the `day` and `instant` that `usual_dates` left empty. Python reads each value once."""
-    odd = f"{where} AND lastmod IS NOT NULL AND instant IS NULL"
-    written = run(f"SELECT DISTINCT lastmod FROM {table} WHERE {odd}")
-    if dates := [(text, *date) for (text,) in written if (date := read_date(text))]:
-        with database.values({"text": "TEXT", "d": "DATE", "t": "TIMESTAMP"}, dates) as read:
-            run(f"UPDATE {table} SET day = d, instant = t FROM {read} WHERE {odd} AND lastmod = text")
+def usual_day(column: str) -> str:
+    return f"TRY_CAST(left({_usual(column)}, 10) AS DATE)"
+
+
+def usual_instant(column: str) -> str:
+    return f"make_timestamp(epoch_us(TRY_CAST({_usual(column)} AS TIMESTAMPTZ)))"
+
+
+def _read_dates(written: Rows) -> list[tuple[object, ...]]:
+    return [(text, *date) for (text,) in written if (date := read_date(text))]
+
+
+def other_dates(database: Database, rows: str, cancel: Cancel) -> str | None:
+    """A table of any `lastmod` that only Python can read: its `text`, day `d` and instant `t`."""
+    odd = f"SELECT DISTINCT lastmod FROM {rows} WHERE lastmod IS NOT NULL AND {usual_day('lastmod')} IS NULL"
+    if dates := _read_dates(database.query(odd, cancel)):
+        with database.values(_READ_DATE, dates) as read:
+            return database.keep(f"FROM {read}", cancel)
+    return None
 
 
 def stored(parts: Sequence[Part]) -> str:

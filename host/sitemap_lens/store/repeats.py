@@ -49,10 +49,14 @@ def repeats(database: Database, parts: Sequence[Part], cancel: Cancel) -> str:
     return table
 
 
-def merged(rows: str, repeats: str) -> str:
-    """The first row of each address, with every file that lists it and how often it is listed."""
+def merged(rows: str, repeats: str, *, firsts: bool) -> str:
+    """Each row, or the first of each address, with every file that lists it and how often it is listed."""
+    listed = (
+        f"SELECT a.id, a.first_id, a.times, b.files FROM {repeats} a JOIN {repeats} b ON b.id = a.first_id"
+    )
     return f"""(
         SELECT * EXCLUDE (sitemap, first_id, times, files), coalesce(times, 1) AS times_listed,
             coalesce(array_to_string(files, ' '), sitemap) AS sitemap, coalesce(files, [sitemap]) AS sitemaps
-        FROM {rows} LEFT JOIN {repeats} USING (id) WHERE first_id IS NULL OR first_id = id
+        FROM {rows} LEFT JOIN {repeats if firsts else f"({listed})"} USING (id)
+        WHERE {"first_id IS NULL OR first_id = id" if firsts else "true"}
     )"""

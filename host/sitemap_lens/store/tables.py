@@ -60,6 +60,7 @@ class Table:
     address: Column  # what a text list holds
     items: Mapping[str, Items]
     subsets: Mapping[str, Subset] = {}
+    unexported: Sequence[Column] = ()  # cells that only the reader gets
 
     def prepare(self, parts: Sequence[Part], cancel: Cancel) -> None:
         """Makes `rows` ready to be read."""
@@ -134,14 +135,19 @@ class PageTable(Table):
             self._repeats = repeats(self.database, self.parts, cancel)
 
     def rows(self, parts: Sequence[Part]) -> str:
-        rows = merged(stored(parts), self._repeats) if self._repeats else stored(parts)
+        rows = (
+            merged(stored(parts), self._repeats, firsts=not self._findings)
+            if self._repeats
+            else stored(parts)
+        )
         return self._statuses.joined(rows)
 
     def has_finding(self, rule: str) -> str:
         found = f"SELECT id FROM {self._findings} WHERE rule = {bind(rule)}"
         if self._repeats:
-            # A merged row has the findings of all its listings.
-            found = f"SELECT coalesce(first_id, id) FROM ({found}) LEFT JOIN {self._repeats} USING (id)"
+            # An address is shown by its first listing that has the finding.
+            listings = f"({found}) JOIN {stored(self.parts)} USING (id) LEFT JOIN {self._repeats} USING (id)"
+            found = f"SELECT arg_min(id, position) FROM {listings} GROUP BY coalesce(first_id, id)"
         return f"id IN ({found})"
 
     def sort_keys(self) -> list[Column]:

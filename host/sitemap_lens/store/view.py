@@ -111,6 +111,7 @@ class View:
     def window(self, offset: int, limit: int, longest: int, cancel: Cancel) -> dict[int, dict[str, Any]]:
         """The cells of some rows, by their ids. Texts are cut after `longest` characters."""
         columns = [column for column in self.table.columns if column.text or column.kind == "files"]
+        columns += self.table.unexported
         cells = ", ".join(_in_window(column, longest) for column in columns)
         found = self._window(cells, offset, limit, cancel) if offset < self.counts(cancel).shown else []
         return {

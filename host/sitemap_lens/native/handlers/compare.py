@@ -6,10 +6,15 @@ from typing import Literal
 from pydantic import Field
 
 from ...base.results import Side
+from ...loading.files import GAPS
+from ...loading.session import Session
 from ...store.filters import Query
 from ...store.view import View
 from ..host import Call, Host, handler
 from ..protocol import Reply, Request, SourceChoice, Text
+from .loading import FileRow, file_row
+
+_LISTED_FILES = 20
 
 
 class Compare(Request):
@@ -21,6 +26,7 @@ class Compare(Request):
     map_hosts: list[Text] = Field(default_factory=list)
     strict: bool = False
     relay: bool = False
+    allow_hosts: list[Text] = Field(default_factory=list)
 
 
 class Compared(Reply):
@@ -28,7 +34,10 @@ class Compared(Reply):
     new: Side
     counts: dict[str, int]
     compared: list[str]
-    hosts: dict[str, str]
+    hosts: dict[str, str]  # the mappings that applied
+    suggested_map: str | None
+    remarks: list[str]
+    notes: dict[str, list[FileRow]]  # of each side, the files with something to say, gaps first
 
 
 @handler()
@@ -37,8 +46,11 @@ def compare(host: Host, request: Compare, call: Call) -> Compared:
     from ...service import compare
 
     hosts = parse_pairs(request.map_hosts)
+    for allowed in request.allow_hosts:
+        host.session.fetcher.site.allow(allowed)
     with host.sides([request.old, request.new], request.relay, call) as (old, new):
         found = compare.compare(host.sitemap, old, new, hosts, request.strict, call.cancel)
+        notes = {"old": _notes(old.session), "new": _notes(new.session)}
     before, after = (replace(side, files=[]) for side in found.table.basis.sides.values())
     return Compared(
         old=before,
@@ -46,4 +58,12 @@ def compare(host: Host, request: Compare, call: Call) -> Compared:
         counts=View(found.table, Query()).subset_counts(call.cancel),
         compared=found.compared,
         hosts=found.hosts,
+        suggested_map=found.suggested_map,
+        remarks=list(found.remarks),
+        notes=notes,
     )
+
+
+def _notes(session: Session) -> list[FileRow]:
+    files = sorted((file for file in session.files() if file.reason), key=lambda file: file.state not in GAPS)
+    return [file_row(file) for file in files[:_LISTED_FILES]]
