@@ -6,7 +6,7 @@ import shlex
 import pytest
 
 import sitemap_lens
-from sitemap_lens.cli.commands import commands
+from sitemap_lens.cli.commands import with_commands
 from sitemap_lens.demo.server import demo_site
 from sitemap_lens.native.handlers import HANDLERS
 from support import ROOT, run
@@ -39,7 +39,10 @@ def test_the_examples_run(name, tmp_path, monkeypatch):
 
 
 def test_every_command_and_option_is_documented():
-    for name, command in commands.commands.items():
+    found = dict(with_commands().commands)
+    for name, group in list(found.items()):
+        found |= {f"{name} {sub}": each for sub, each in getattr(group, "commands", {}).items()}
+    for name, command in found.items():
         options = [option for parameter in command.params for option in parameter.opts if option[:2] == "--"]
         assert [
             word for word in (f"sitemap-lens {name}", *options) if word not in TEXTS["command-line.md"]
@@ -48,7 +51,13 @@ def test_every_command_and_option_is_documented():
 
 def test_every_request_and_public_name_is_documented():
     assert [name for name in HANDLERS if f"`{name}`" not in TEXTS["architecture.md"]] == []
-    classes = sitemap_lens.Sitemap, sitemap_lens.Audit, sitemap_lens.Diff
+    classes = (
+        sitemap_lens.Sitemap,
+        sitemap_lens.Audit,
+        sitemap_lens.Diff,
+        sitemap_lens.Result,
+        sitemap_lens.Verification,
+    )
     public = [*sitemap_lens.__all__, *(name for each in classes for name in vars(each))]
     assert [name for name in public if name[0] != "_" and name not in TEXTS["library.md"]] == []
 

@@ -26,7 +26,7 @@ import openpyxl
 from click.testing import CliRunner
 
 import sitemap_lens
-from sitemap_lens.cli.commands import commands
+from sitemap_lens.cli.commands import with_commands
 from support import HostProcess, Site, alternate, image, index, news, page, redirect, url, urlset, video
 
 A = "https://a.example/"
@@ -108,7 +108,7 @@ def options():
             "arguments": [p.required for p in command.params if isinstance(p, click.Argument)],
             **{o: describe(p) for p in command.params if isinstance(p, click.Option) for o in p.opts},
         }
-        for name, command in commands.commands.items()
+        for name, command in with_commands().commands.items()
     }
 
 
@@ -150,7 +150,7 @@ def outputs(snapshot, folder):
     def command(line, *more):
         words = [{"S": str(snapshot), "NEW": new.name}.get(word, word) for word in line.split()]
         with contextlib.chdir(folder):
-            done = CliRunner().invoke(commands, [*words, *more], input=OLD, standalone_mode=False)
+            done = CliRunner().invoke(with_commands(), [*words, *more], input=OLD, standalone_mode=False)
         assert done.exception is None, (line, done.exception)
         return [done.return_value, done.stdout_bytes.decode()]
 

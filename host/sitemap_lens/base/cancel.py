@@ -3,7 +3,6 @@
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -54,6 +53,8 @@ def side_by_side(
     work: Callable[[Task], Result], tasks: Iterable[Task], cancel: Cancel
 ) -> Generator[Result, None, None]:
     """The results in order, from two threads that work only a little ahead. Ctrl-C stops both."""
+    from concurrent.futures import Future, ThreadPoolExecutor
+
     with ThreadPoolExecutor(2) as pool:
         running: deque[Future[Result]] = deque()
         try:

@@ -3,6 +3,7 @@
 import importlib
 import pkgutil
 import signal
+import sys
 
 import click
 
@@ -17,19 +18,27 @@ from .terminal import warn
 def commands() -> None:
     """Every URL of a sitemap, exactly as written, or a plain statement of what is missing and why.
 
-    SOURCE is a sitemap's URL, a site (example.com), a file, snapshot:NAME, or - for standard input.
+    SOURCE is a sitemap's URL, a site (example.com), a file, a build folder, snapshot:NAME, or - for
+    standard input.
 
     \b
     Exit codes: 0 complete, 1 nothing could be read, 2 wrong usage,
-    3 a file was truncated, failed or skipped, 4 check found errors.
+    3 something is missing from the output, 4 problems were found.
     """
 
 
-_names = (found.name for found in pkgutil.iter_modules(cli.__path__) if found.name != "commands")
-_modules = [importlib.import_module(f".{name}", __package__) for name in _names]
-_found = {each for module in _modules for each in vars(module).values() if isinstance(each, click.Command)}
-for _command in _found - {sub for each in _found for sub in getattr(each, "commands", {}).values()}:
-    commands.add_command(_command)
+def with_commands(wanted: str = "") -> click.Group:
+    """Each module here holds some. To save a small job's time, the one named like `wanted` is tried alone."""
+    names = [found.name for found in pkgutil.iter_modules(cli.__path__)]
+    for name in sorted(names, key=lambda name: name != wanted):
+        module = importlib.import_module(f".{name}", __package__)
+        found = [each for each in vars(module).values() if isinstance(each, click.Command)]
+        commands.commands.update({str(each.name): each for each in found if each is not commands})
+        if name == wanted and type(commands.commands.get(name)) is click.Command:
+            break
+    grouped = [sub for each in commands.commands.values() for sub in getattr(each, "commands", {}).values()]
+    commands.commands = {name: each for name, each in commands.commands.items() if each not in grouped}
+    return commands
 
 
 def run() -> int:
@@ -57,10 +66,9 @@ def run() -> int:
 
 def _run() -> int:
     try:
+        main = with_commands(*sys.argv[1:2]).main
         # On Windows, click would take XPath's * and a pattern's $ for the shell's.
-        return int(
-            commands.main(prog_name="sitemap-lens", standalone_mode=False, windows_expand_args=False) or 0
-        )
+        return int(main(prog_name="sitemap-lens", standalone_mode=False, windows_expand_args=False) or 0)
     except click.ClickException as error:
         error.show()
         return error.exit_code
