@@ -15,8 +15,10 @@ from .base.errors import SitemapError, UsageError
 from .base.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from .api import Audit, Diff, Sitemap, load, snapshots
+    from .api import Audit, Diff, Result, Sitemap, load, snapshots
     from .api.coverage import Coverage, ListReport
+    from .api.redirects import suggest_redirects
+    from .api.verify import Verification, export_redirects, verify_redirects
     from .base.results import (
         Alternate,
         Bar,
@@ -37,6 +39,7 @@ if TYPE_CHECKING:
         StatusSummary,
         Written,
     )
+    from .redirects.rules import Rules
 
 __all__ = [
     "Alternate",
@@ -55,7 +58,9 @@ __all__ = [
     "Overview",
     "Repair",
     "Report",
+    "Result",
     "Row",
+    "Rules",
     "SavedSnapshot",
     "Section",
     "Side",
@@ -63,10 +68,14 @@ __all__ = [
     "SitemapError",
     "StatusSummary",
     "UsageError",
+    "Verification",
     "Written",
     "__version__",
+    "export_redirects",
     "load",
     "snapshots",
+    "suggest_redirects",
+    "verify_redirects",
 ]
 
 
@@ -74,5 +83,6 @@ def __getattr__(name: str) -> object:
     # Imported at first use: start-up is most of a small job, and many commands need none of this.
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    modules = (import_module(home, __name__) for home in (".base.results", ".api", ".api.coverage"))
+    homes = ("base.results", "api", "api.coverage", "api.redirects", "api.verify", "redirects.rules")
+    modules = (import_module(f".{home}", __name__) for home in homes)
     return next(getattr(module, name) for module in modules if hasattr(module, name))

@@ -6,14 +6,14 @@ import click
 
 from ..store.change_table import CHANGE_FIELDS
 from .options import (
+    both_loaded,
+    exit_code,
     filter_options,
     filters_in,
     format_in,
     format_options,
     load_options,
-    loaded,
     source_argument,
-    write_report,
 )
 from .terminal import counted, output, warn
 
@@ -32,38 +32,22 @@ if TYPE_CHECKING:
 @load_options
 def diff(**options: Any) -> int:
     """Compare two sources: added, absent, changed or unknown."""
-    from dataclasses import replace
 
     from ..base.results import Written
     from ..compare.hosts import HostMap, parse_pairs
 
-    if options["old"] == options["new"] == "-":
-        raise click.UsageError("Only one side can be standard input.")
     filters = filters_in(options, pages=False)
     format, hosts = format_in(options, "tsv"), HostMap(parse_pairs(options["hosts"])).hosts
     written = Written()
-    with (
-        loaded({**options, "source": options["old"]}) as old,
-        loaded({**options, "source": options["new"]}) as new,
-        output(options["output"], format) as target,
-    ):
+    with both_loaded(options) as (old, new), output(options["output"], format) as target:
         result = old.diff(new, map_hosts=hosts, strict=options["strict"])
         written = result.export(
             target, format, bom=not options["no_bom"], redirect_map=options["redirect_map"], **filters
         )
     for remark in written.remarks:
         warn(f"Note: {remark}")
-    complete = old.complete and new.complete
-    both = replace(
-        new.report,
-        source=f"{old.report.source} → {new.report.source}",
-        complete=complete,
-        files=old.report.files + new.report.files,
-        summary=f"Old: {old.report.summary}. New: {new.report.summary}",
-    )
-    write_report(both, options["report"])
     _summarise(result)
-    return 0 if complete else 3
+    return exit_code(old, new)
 
 
 def _summarise(result: "Diff") -> None:

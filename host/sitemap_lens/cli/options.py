@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import asdict, is_dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -165,13 +166,31 @@ def loaded(options: Options) -> Iterator["Sitemap"]:
     _warn_of_gaps(sitemap.report)
 
 
-def exit_code(sitemap: "Sitemap") -> int:
-    return 0 if sitemap.complete else 3
+@contextmanager
+def both_loaded(options: Options) -> Iterator[tuple["Sitemap", "Sitemap"]]:
+    """Load OLD and NEW. `--report` gets the files of both."""
+    if options["old"] == options["new"] == "-":
+        raise click.UsageError("Only one side can be standard input.")
+    with (
+        loaded({**options, "source": options["old"]}) as old,
+        loaded({**options, "source": options["new"]}) as new,
+    ):
+        yield old, new
+    both = replace(
+        new.report,
+        source=f"{old.report.source} → {new.report.source}",
+        complete=old.complete and new.complete,
+        files=old.report.files + new.report.files,
+        summary=f"Old: {old.report.summary}. New: {new.report.summary}",
+    )
+    write_report(both, options["report"])
+
+
+def exit_code(*sitemaps: "Sitemap") -> int:
+    return 0 if all(sitemap.complete for sitemap in sitemaps) else 3
 
 
 def as_json(value: object) -> str:
-    from dataclasses import asdict, is_dataclass
-
     def plain(item: object) -> object:
         return asdict(item) if is_dataclass(item) and not isinstance(item, type) else str(item)
 
