@@ -1,7 +1,7 @@
 """Fuzz the parser with atheris: python scripts/fuzz.py [-max_total_time=300] [other libFuzzer options]
 
 Whatever the bytes, the parser must refuse them or give well-shaped rows whose lines can be found,
-and its quick paths must agree with the general one. Needs `pip install atheris`.
+and its quick path must agree with the walk. Needs `pip install atheris`.
 """
 
 import shutil
@@ -58,7 +58,7 @@ def check(data: bytes) -> None:
     if parsed.rows and not parsed.row_lines:
         places = [(row, "loc") for row in range(parsed.rows)]
         assert len(list(locate(text_of(data), parsed.piece_rows, places))) == parsed.rows
-    with mock.patch.multiple(pieces, read_by_pattern=lambda *_: None, read_by_xslt=lambda *_: None):
+    with mock.patch.object(pieces, "read_by_shapes", lambda *_: None):
         general = _read(data)
     assert general is not None and general[0] == rows
 

@@ -45,6 +45,5 @@ def measure(bench: Bench) -> None:
         return [name, *cells, "not run"][:3]
 
     print_table("Wall seconds, and peak memory in MB:", ["On C", "Sitemap Lens", "Baseline"], map(row, ours))
-    print(
-        f"\nWhere every row differs, `diff` takes {walls[_DIFFERENT] / walls[_LOADING]:.1f} times the loading."
-    )
+    ratio = walls[_DIFFERENT] / walls[_LOADING]
+    print(f"\nWhere every row differs, `diff` takes {ratio:.1f} times the loading.")

@@ -26,13 +26,6 @@ class Parsed:
     row_lines: "array[int]" = field(default_factory=lambda: array("I"))  # for files that are not XML
     largest_batch: int = 0
     format_fields: set[str] = field(default_factory=set)  # those that its format has a place for
-    carries: set[str] = field(default_factory=set)  # an alias of format_fields
-
-    def __setattr__(self, name: str, value: object) -> None:
-        if name in ("carries", "format_fields"):
-            value = value or self.__dict__.get(name, value)
-            self.__dict__.update(carries=value, format_fields=value)
-        self.__dict__[name] = value
 
     def take(self, batch: Batch, write: Callable[[bytes], object]) -> None:
         write(batch.data)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..base.errors import Unreadable
 from ..base.messages import Message, clipped
 
-_PREFIX = rb"(?:(?P<prefix>[A-Za-z_][\w.-]{0,40}):)?"
+_PREFIX = rb"(?:(?P<prefix>[A-Za-z_\x80-\xff][\w.\x80-\xff-]{0,40}):)?"
 _OPAQUE = rb"<(?P<opaque>script|style|textarea)[\s>]|"
 _ROOT = re.compile(
     _OPAQUE

@@ -137,7 +137,7 @@ def test_a_word_processors_quotes_are_read_as_quotes():
 
 
 def test_an_unclosed_cdata_section_does_not_swallow_rows_up_to_the_next_one():
-    entries = f"<url><loc><![CDATA[{A}</loc></url>", B, f"<url><loc><![CDATA[{C}]]></loc></url>"
+    entries = f"<url><loc><![CDATA[{A}</loc></url>", B, f"<url><loc>{C}</loc><a><![CDATA[a]]></a></url>"
     assert read(urlset(*entries)).locs == [A, B, C]
 
 

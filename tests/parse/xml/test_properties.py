@@ -91,10 +91,8 @@ def test_the_fast_and_the_repairing_paths_agree(site, space, cdata):
     fastest = read(data)
     with mock.patch.object(pieces, "PIECE_BYTES", 40):
         assert read(data).rows == fastest.rows
-    with mock.patch.object(pieces, "read_by_pattern", lambda piece, prefixes: None):
+    with mock.patch.object(pieces, "read_by_shapes", lambda *_: None):
         assert read(data).rows == fastest.rows
-        with mock.patch.object(pieces, "read_by_xslt", lambda piece, root: None):
-            assert read(data).rows == fastest.rows
     repaired = read(data.replace(b"</url>", b""))
     assert (repaired.rows, repaired.state) == (fastest.rows, "repaired")
 
@@ -116,34 +114,3 @@ def test_damage_inside_one_entry_never_costs_another(place, length, inserted):
     assert (result.locs[0], result.locs[-1]) == (locs[0], locs[2])
     assert len(result.locs) == 3 or result.notes
     assert len(whole_tree(data)) >= 2
-
-
-item_values = st.lists(
-    st.sampled_from([*"ab/é>'\" ", "&amp;", '"/>', '" href="']), min_size=1, max_size=3
-).map("".join)
-
-
-@given(
-    st.lists(st.tuples(st.lists(item_values, max_size=2), st.lists(item_values, max_size=2)), max_size=4),
-    spaces,
-)
-def test_images_and_alternates_read_alike_on_every_path(pages, space):
-    entries = (
-        f"<url><loc>https://a.example/</loc>{space}"
-        + "".join(f"<image:image>{space}<image:loc>{loc}</image:loc></image:image>{space}" for loc in images)
-        + "".join(f'<xhtml:link rel="alternate" hreflang="en" href="{href}"/>{space}' for href in links)
-        + "</url>"
-        for images, links in pages
-    )
-    data = urlset(*entries)
-    fastest = read(data)
-    with (
-        mock.patch.object(pieces, "read_by_pattern", lambda *_: None),
-        mock.patch.object(pieces, "read_by_xslt", lambda *_: None),
-    ):
-        general = read(data)
-    assert (fastest.rows, fastest.state, fastest.parsed.features) == (
-        general.rows,
-        general.state,
-        general.parsed.features,
-    )

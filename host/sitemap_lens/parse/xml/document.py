@@ -1,17 +1,14 @@
-"""Cuts an XML document between entries, and reads each piece by the quickest path that fits it.
+"""Cuts an XML document between entries, and reads it piece by piece.
 
-Pieces parse side by side, keep memory small, and confine a repair to the damaged part.
+Pieces keep memory small, and confine a repair to the damaged part. A piece is read by the shapes of its
+entries if it can be, else parsed by lxml and walked. One that lxml refuses is repaired as text, first its
+characters and then its tags, and read again. The last piece always goes through the repair of tags, which
+is what checks that the root is closed.
 """
 
-import os
 import re
-import threading
-from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import NamedTuple
-
-from lxml import etree
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...base.errors import Unreadable
 from ...base.messages import Message, clipped
@@ -25,19 +22,16 @@ from ..sniff import Root
 from ..vocabulary import FEED, SITEMAP
 from .entries import Element, Entry, entries, read_tree
 from .feeds import feed_entries, read_feed
-from .flat import read_by_pattern
-from .transform import read_by_xslt
+from .shapes import BLANK, read_by_shapes
+
+if TYPE_CHECKING:
+    from lxml import etree
 
 PIECE_BYTES = 128 * 1024
 _MAX_REPAIR_BYTES = 64 * 1024 * 1024
 _MAX_REPAIR_MARKS = 1_000_000
-_THREADS = min(os.cpu_count() or 1, 8)
 _ENTRY_NAMES = {"urlset": "url", "sitemapindex": "sitemap", "feed": "entry"}
 _ROOT_TAG = re.compile(rb"""<(?:=\s*+"[^"<]*+"|=\s*+'[^'<]*+'|[^<>])*+>?""")
-_NOTHING = re.compile(rb"(?:[ \t\r\n]++|<!--\n*+-->)*+")
-
-_pool = ThreadPoolExecutor(_THREADS, thread_name_prefix="parse")
-_local = threading.local()
 
 
 class Piece(NamedTuple):
@@ -48,6 +42,8 @@ class Piece(NamedTuple):
 
 def strict_parser(*, huge: bool = False, comments: bool = False) -> "etree.XMLParser[Element]":
     """Never `recover`: it turns `?a=1&b=2` into `?a=1=2`, and says nothing."""
+    from lxml import etree
+
     return etree.XMLParser(
         encoding="utf-8",
         resolve_entities=False,
@@ -69,6 +65,7 @@ class Document:
         self.line = self.lines.at(root.start)
         self.is_feed = root.name not in SITEMAP.containers
         self.entry = _ENTRY_NAMES.get(root.name, "item")
+        self._entry_tag = f"{root.prefix}:{self.entry}".lstrip(":").encode()
         self.namespace = ""
         self.root_tag = (root.name, "")  # its name and its attributes, well-formed
         self.tags = TagReader(FEED if self.is_feed else SITEMAP, root.prefix)
@@ -78,7 +75,7 @@ class Document:
             notes.add(self.line, "syntax", Message("parse.xml.no-root", tag=root.name))
         else:
             self._open(notes)
-        if not _NOTHING.fullmatch(text, 0, root.start):
+        if not BLANK.fullmatch(text, 0, root.start):
             before = text[: min(root.start, 1024)].decode(errors="replace")
             line = before.count("\n", 0, len(before) - len(before.lstrip())) + 1
             notes.add(line, "syntax", Message("parse.xml.text-before", text=clipped(before)))
@@ -108,75 +105,59 @@ class Document:
 
     def pieces(self) -> Iterator[Piece]:
         text, position = self.text, self._body
-        name = re.escape(f"{self.root.prefix}:{self.entry}".lstrip(":").encode())
-        between = re.compile(rb"</%b\s*>\s*+(?=<%b[\s>])" % (name, name), re.I)
-        before = re.compile(rb"(?=<%b[\s>])" % name, re.I)
+        name = re.escape(self._entry_tag)
+        # An entry begins with a tag. An extension's own <url> holds text, and is no place to cut.
+        before = rb"(?=<%b(?:\s[^<>]*+)?>\s*+<(?!/))" % name
         while position + PIECE_BYTES < len(text):
-            target = position + PIECE_BYTES
-            cut = between.search(text, target, target + 4 * PIECE_BYTES)
-            if not cut and target + 4 * PIECE_BYTES < len(text):
-                cut = before.search(text, target)
+            target, reach = position + PIECE_BYTES, position + 5 * PIECE_BYTES
+            cut = re.compile(rb"</%b\s*>\s*+%b" % (name, before), re.I).search(text, target, reach)
+            if not cut and reach < len(text):
+                cut = re.compile(before, re.I).search(text, target)
             if not cut:
                 break
             yield Piece(position, cut.end())
             position = cut.end()
         closing = text.rfind(b"</", position)
-        ending = re.compile(rb"</(?:[\w.-]+:)?%b\s*>" % self.root.name.encode(), re.I)
-        if (
-            closing > position
-            and (end := ending.match(text, closing))
-            and _NOTHING.fullmatch(text, end.end())
-        ):
+        ending = re.compile(rb"</(?:[^\s<>:]+:)?%b\s*>" % self.root.name.encode(), re.I)
+        if closing > position and (end := ending.match(text, closing)) and BLANK.fullmatch(text, end.end()):
             yield Piece(position, closing)
             position = closing
         yield Piece(position, len(text), last=True)
 
     def batches(self) -> Iterator[tuple[Piece, Batch]]:
         """Each piece's rows and notes, in order. The notes count lines and rows from the piece's start."""
-        waiting: deque[tuple[Piece, Batch | Future[Batch | None] | None]] = deque()
-        alone = len(self.text) < 2 * PIECE_BYTES
         for piece in self.pieces():
-            text = self.text[piece.start : piece.end]
-            if piece.last:
-                waiting.append((piece, None))
-            else:
-                quick = self.read_by_pattern(text)
-                waiting.append(
-                    (piece, quick or (self._read(text) if alone else _pool.submit(self._read, text)))
-                )
-            while waiting and (piece.last or len(waiting) > 4 * _THREADS):
-                first, result = waiting.popleft()
-                batch = result.result() if isinstance(result, Future) else result
-                yield first, batch or self._read_damaged(first)
+            batch = None if piece.last else self._read(self.text[piece.start : piece.end])
+            yield piece, batch or self._read_damaged(piece)
 
-    def read_by_pattern(self, text: bytes) -> Batch | None:
-        return read_by_pattern(text, self.tags.namespaces) if self.entry == "url" else None
+    def read_by_shapes(self, text: bytes) -> Batch | None:
+        is_plain = self.entry == "url" or BLANK.fullmatch(text)
+        return read_by_shapes(text, self._start, b"</%b>" % self._entry_tag) if is_plain else None
 
     def _parse(self, text: bytes) -> Element | None:
-        if not hasattr(_local, "parser"):
-            _local.parser = strict_parser()
+        from lxml import etree
+
         # libxml2 refuses a text node over 10 MB unless told that the tree is huge.
-        parser = strict_parser(huge=True) if len(text) > 9_000_000 else _local.parser
+        parser = strict_parser(huge=len(text) > 9_000_000)
         try:
             return etree.fromstring(b"".join((self._start, text, b"</piece>")), parser)
         except etree.XMLSyntaxError:
             return None
 
     def _read(self, text: bytes) -> Batch | None:
-        root = self._parse(text)
-        if root is None:
+        if batch := self.read_by_shapes(text):
+            return batch
+        if (root := self._parse(text)) is None:
             return None
-        if self.is_feed:
-            return read_feed(root)
-        return (read_by_xslt(text, root) if self.entry == "url" else None) or read_tree(root, self.entry)
+        return read_feed(root) if self.is_feed else read_tree(root, self.entry)
 
     def _read_damaged(self, piece: Piece) -> Batch:
         notes = Notes()
         text = self._mend_characters(piece, notes)
-        batch = None if piece.last else self.read_by_pattern(text) or self._read(text)
+        batch = None if piece.last else self._read(text)
         if batch is None:
             text = self._mend_tags(text, piece, notes)
-            batch = self.read_by_pattern(text) or self._read(text)
+            batch = self._read(text)
         if batch is None:
             line = self.lines.at(piece.start)
             raise Unreadable("malformed", Message("parse.xml.beyond-repair", line=line))

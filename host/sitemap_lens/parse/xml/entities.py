@@ -6,17 +6,21 @@ from ...base.errors import Unreadable
 from ...base.messages import Message
 
 _DECLARED = re.compile(rb"""<!--.*?-->|<!ENTITY\s+(%\s+)?([^\s>]+)\s+(?:"([^"]*)"|'([^']*)')?""", re.S)
-_REFERENCE = re.compile(rb"&([A-Za-z_][\w.-]*+);")
+_REFERENCE = re.compile(rb"&([\w.:\x80-\xff-]++);")
 _BUILT_IN = (b"amp", b"lt", b"gt", b"quot", b"apos")
 _MAX_VALUE = 4096
-_MAX_TOTAL = 16 * 1024 * 1024
+MAX_EXPANSION = 16 * 1024 * 1024
 _MAX_NESTING = 8
 
 
-def _too_much_expansion() -> Unreadable:
+def too_much_expansion() -> Unreadable:
     return Unreadable(
-        "limit", Message("parse.xml.entity-limit", bytes=_MAX_VALUE, megabytes=_MAX_TOTAL >> 20)
+        "limit", Message("parse.xml.entity-limit", bytes=_MAX_VALUE, megabytes=MAX_EXPANSION >> 20)
     )
+
+
+def external_entity() -> Unreadable:
+    return Unreadable("limit", Message("parse.xml.external-entity"))
 
 
 class Entities:
@@ -34,15 +38,17 @@ class Entities:
                 continue
             value = single if double is None else double
             if parameter or value is None:
-                raise Unreadable("limit", Message("parse.xml.external-entity"))
-            one_line = value.replace(b"\r", b"").replace(b"\n", b"&#10;")
-            self._written.setdefault(name, one_line)
+                raise external_entity()
+            self.add(name, value.replace(b"\r", b"").replace(b"\n", b"&#10;"))
+
+    def add(self, name: bytes, value: bytes) -> None:
+        self._written.setdefault(name, value)
 
     @staticmethod
     def refuse_if_declared(text: bytes) -> None:
         """For a DOCTYPE too long or too broken to read: its entities would stay in the addresses."""
         if b"<!ENTITY" in text:
-            raise _too_much_expansion()
+            raise too_much_expansion()
 
     def expand(self, text: bytes, depth: int = 0) -> bytes:
         def replace(reference: re.Match[bytes]) -> bytes:
@@ -51,11 +57,11 @@ class Entities:
                 return reference[0]
             if name not in self._values:
                 if depth > _MAX_NESTING:
-                    raise _too_much_expansion()
+                    raise too_much_expansion()
                 self._values[name] = self.expand(self._written[name], depth + 1)
             self._total += len(self._values[name])
-            if len(self._values[name]) > _MAX_VALUE or self._total > _MAX_TOTAL:
-                raise _too_much_expansion()
+            if len(self._values[name]) > _MAX_VALUE or self._total > MAX_EXPANSION:
+                raise too_much_expansion()
             return self._values[name]
 
         return _REFERENCE.sub(replace, text)

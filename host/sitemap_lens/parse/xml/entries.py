@@ -6,16 +6,21 @@ misspelt or misplaced tag still names a page. Each liberty taken is noted.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-
-from lxml import etree
+from typing import TYPE_CHECKING
 
 from ...base.messages import Message, clipped
 from ..notes import Code, Notes
 from ..rows import Batch, BatchWriter, Child
 from ..vocabulary import FIELDS, ITEMS, SITEMAP, in_protocol, split_tag
-from .nesting import stray_addresses, unnest
+from .nesting import fields_in, is_item, stray_addresses, unnest
 
-Element = etree._Element
+if TYPE_CHECKING:
+    from lxml import etree
+
+    Element = etree._Element
+else:
+    Element = object  # lxml is loaded only when a piece needs it
+
 _EMPTY: dict[str, Code] = {
     "lastmod": "empty-lastmod",
     "changefreq": "empty-changefreq",
@@ -61,36 +66,45 @@ def image_loc(image: Element) -> str:
     return text_of(next((child for child in image if name_of(child) == "loc"), None if len(image) else image))
 
 
-def entries(parent: Element, expected: str) -> Iterator[Entry]:
-    """Every entry below `parent`, in document order. `expected` names those whose own tags are missing."""
+def entries(parent: Element, expected: str, left_out: list[Element] | None = None) -> Iterator[Entry]:
+    """Every entry below `parent`, in document order. `expected` names those whose own tags are missing.
+
+    Fields and items that belong to no entry are added to `left_out`.
+    """
+    left_out = [] if left_out is None else left_out
     loose: list[Element] = []
     for element in parent:
         namespace, name = split_tag(str(element.tag))
         if (name in FIELDS and in_protocol(namespace, "")) or (loose and name in ITEMS):
             loose.append(element)
             continue
-        yield from _loose(loose, expected)
+        yield from _loose(loose, expected, left_out)
         loose = []
         if name in SITEMAP.entries:
-            yield from _split(name, element, element, namespace)
+            yield from _split(name, element, element, namespace, left_out)
         elif name in ITEMS:
+            left_out += [element] * (is_item(element) or not (namespace or name == "link"))
             for lifted in unnest(element, ""):
-                yield from _split(name_of(lifted), lifted, lifted, "")
+                yield from _split(name_of(lifted), lifted, lifted, "", left_out)
         elif len(element):
-            yield from entries(element, "sitemap" if name == "sitemapindex" else expected)
-    yield from _loose(loose, expected)
+            yield from entries(element, "sitemap" if name == "sitemapindex" else expected, left_out)
+    yield from _loose(loose, expected, left_out)
 
 
-def _loose(elements: list[Element], expected: str) -> Iterator[Entry]:
-    for entry in _split(expected, elements[0], elements, "") if elements else ():
+def _loose(elements: list[Element], expected: str, left_out: list[Element]) -> Iterator[Entry]:
+    for entry in _split(expected, elements[0], elements, "", left_out) if elements else ():
         if entry.loc:
             message = Message("parse.xml.no-entry", tag=expected)
             kept = [remark for remark in entry.remarks if remark[1] != "repeated"]
             entry.remarks = [(entry.fields["loc"], "syntax", message), *kept]
             yield entry
+        else:
+            left_out += elements
 
 
-def _split(name: str, element: Element, children: Iterable[Element], entry_namespace: str) -> Iterator[Entry]:
+def _split(
+    name: str, element: Element, children: Iterable[Element], entry_namespace: str, left_out: list[Element]
+) -> Iterator[Entry]:
     """An entry, and one more for each further `loc` or entry inside it."""
     entry = Entry(name, element)
     inner: list[Entry] = []
@@ -121,9 +135,11 @@ def _split(name: str, element: Element, children: Iterable[Element], entry_names
         elif key == "loc" and "image" in namespace:
             entry.items.setdefault("image", []).append(child)
         elif key in SITEMAP.entries and len(child):
-            inner.extend(_split(key, child, child, namespace))
+            inner.extend(_split(key, child, child, namespace, left_out))
         elif key in SITEMAP.containers:
-            inner.extend(entries(child, name))
+            inner.extend(entries(child, name, left_out))
+        elif len(child):
+            left_out += fields_in(child, entry_namespace)
     if inner:
         inner[0].remarks.append((inner[0].element, "syntax", Message("parse.xml.nested-entry", tag=name)))
     if entry.loc or not inner:
@@ -145,30 +161,36 @@ def _drop_markup(value: Element, entry: Entry) -> None:
 
 
 def read_tree(root: Element, expected: str) -> Batch:
-    writer = BatchWriter()
-    batch = writer.batch
+    notes = Notes()
     for line, address in stray_addresses(root):
-        batch.notes.add(line, "stray", Message("parse.xml.stray-address", address=clipped(address)))
-    for entry in entries(root, expected):
+        notes.add(line, "stray", Message("parse.xml.stray-address", address=clipped(address)))
+    return read_entries(root, expected, notes)
+
+
+def read_entries(root: Element, expected: str, notes: Notes) -> Batch:
+    writer, left_out = BatchWriter(), list[Element]()
+    batch = writer.batch
+    batch.notes = notes
+    for entry in entries(root, expected, left_out):
         is_page = entry.name == "url"
         row = batch.rows if is_page and entry.loc else None
         for element, code, message in entry.remarks:
-            batch.notes.add(line_of(element), code, message, row)
+            notes.add(line_of(element), code, message, row)
         if not entry.loc:
             held = clipped(text_of(entry.element))
             message = Message(
                 "parse.xml.text-for-loc" if held else "parse.xml.no-loc", tag=entry.name, text=held
             )
-            batch.notes.add(line_of(entry.element), "no-loc", message)
+            notes.add(line_of(entry.element), "no-loc", message)
             continue
         if entry.name != expected:
             message = Message("parse.xml.page-in-index" if is_page else "parse.xml.child-in-urlset")
-            batch.notes.add(line_of(entry.element), "syntax", message, row)
+            notes.add(line_of(entry.element), "syntax", message, row)
         values = [text_of(entry.fields.get(name)) for name in FIELDS[1:]]
         for name, value in zip(FIELDS[1:], values, strict=True):
             if not value and name in entry.fields:
                 message = Message("parse.xml.empty-field", tag=name)
-                batch.notes.add(line_of(entry.fields[name]), _EMPTY[name], message, row)
+                notes.add(line_of(entry.fields[name]), _EMPTY[name], message, row)
         if not is_page:
             loc = entry.fields["loc"]
             lines = line_of(loc), line_of(entry.fields.get("lastmod", loc))
@@ -180,11 +202,13 @@ def read_tree(root: Element, expected: str) -> Batch:
             writer.add(
                 entry.loc,
                 *values,
-                images=list(_images(items.get("image", []), batch.notes, batch.rows)),
+                images=list(_images(items.get("image", []), notes, batch.rows)),
                 alternates=[(attribute(e, "hreflang"), attribute(e, "href")) for e in items.get("link", [])],
                 videos=[_details(video) for video in items.get("video", [])],
                 news=_details(news[0]) if news else None,
             )
+    for element in left_out:
+        notes.add(line_of(element), "misplaced", Message("parse.xml.misplaced", tag=name_of(element)))
     return writer.finish()
 
 

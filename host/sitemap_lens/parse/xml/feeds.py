@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from ...base.messages import Message
+from ...base.messages import Message, clipped
 from ..rows import Batch, BatchWriter
 from ..vocabulary import FEED
 from .entries import Element, Entry, attribute, line_of, name_of, text_of
 
 _DATES = ("lastmod", "updated", "modified", "pubdate", "date", "published", "issued")
+_FURTHER_PAGES = ("next", "prev-archive")  # RFC 5005
 
 
 def feed_entries(parent: Element) -> Iterator[Entry]:
@@ -45,4 +46,8 @@ def read_feed(root: Element) -> Batch:
             )
         else:
             writer.batch.notes.add(line_of(entry.element), "no-loc", Message("parse.xml.no-link"))
+    for link in (*root, *(child for parent in root if name_of(parent) == "channel" for child in parent)):
+        if name_of(link) == "link" and attribute(link, "rel").lower() in _FURTHER_PAGES:
+            message = Message("parse.xml.next-page", address=clipped(attribute(link, "href"), 200))
+            writer.batch.notes.add(line_of(link), "remark", message)
     return writer.finish()

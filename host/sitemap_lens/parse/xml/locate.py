@@ -36,18 +36,25 @@ def locate(text: bytes, piece_rows: list[int], places: Iterable[tuple[int, str]]
     for index, group in groupby(places, lambda wanted: bisect_right(firsts, wanted[0]) - 1):
         piece, wanted = pieces[index], [(row - firsts[index], place) for row, place in group]
         line, written = document.lines.at(piece.start), document.text[piece.start : piece.end]
-        if all(place in FIELDS for _, place in wanted) and document.read_by_pattern(written):
-            # Every entry is plain, so its tags can simply be searched for.
-            starts, lines = (
-                [found.start() for found in re.finditer(b"<url>", written)],
-                RunningCount(written, start=line),
-            )
-            yield from (lines.at(written.find(_TAGS[place], starts[row])) for row, place in wanted)
+        if found := _search(document, written, wanted):
+            yield from map(RunningCount(written, start=line).at, found)
             continue
         rows = [entry for entry in document.entries(piece) if entry.loc and entry.name == "url"]
         yield from (
             line + line_of(_element(rows[min(row, len(rows) - 1)], place)) - 1 for row, place in wanted
         )
+
+
+def _search(document: Document, piece: bytes, wanted: list[tuple[int, str]]) -> list[int] | None:
+    """Where fields start, found with no tree if the entries are plain and each is written as usual."""
+    if not all(place in FIELDS for _, place in wanted) or b"xmlns" in piece:
+        return None
+    starts, batch = [tag.start() for tag in re.finditer(b"<url>", piece)], document.read_by_shapes(piece)
+    if not batch or batch.rows != len(starts):
+        return None
+    starts.append(len(piece))
+    found = [piece.find(_TAGS[place], starts[row], starts[row + 1]) for row, place in wanted]
+    return None if -1 in found else found
 
 
 def _element(entry: Entry, place: str) -> Element:

@@ -1,29 +1,45 @@
 """Finds what a well-formed file holds in the wrong element, where it would be lost or glued to a value."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
 from functools import cache
+from typing import TYPE_CHECKING
 
-from lxml import etree
+from ..vocabulary import FIELDS, ITEMS, SITEMAP, USUAL_NAMESPACES, in_protocol, split_tag
 
-from ..vocabulary import FIELDS, ITEMS, SITEMAP, in_protocol, split_tag
+if TYPE_CHECKING:
+    from .entries import Element
 
 _ADDRESS = re.compile(r"https?://[^\s<>]+", re.I)
 _LOOSE_TEXTS = "descendant::text()[not(../ancestor::url or ../parent::sitemap)][contains(., '://')]"
 
 
-def _is_field(element: etree._Element, entry_namespace: str, names: tuple[str, ...] = FIELDS) -> bool:
+def _is_field(element: Element, entry_namespace: str, names: tuple[str, ...] = FIELDS) -> bool:
     namespace, name = split_tag(str(element.tag))
     return name in names and in_protocol(namespace, entry_namespace)
 
 
-def _is_entry(element: etree._Element, entry_namespace: str) -> bool:
+def _is_entry(element: Element, entry_namespace: str) -> bool:
     namespace, name = split_tag(str(element.tag))
     named = name in SITEMAP.entries and in_protocol(namespace, entry_namespace)
     return named and any(_is_field(child, entry_namespace, ("loc",)) for child in element)
 
 
-def _take_out(element: etree._Element, parent: etree._Element) -> None:
+def is_item(element: Element) -> bool:
+    """An image, a video, news or an alternate beyond doubt. Other extensions use those names too."""
+    namespace, name = split_tag(str(element.tag))
+    if name == "link":
+        return namespace == USUAL_NAMESPACES["xhtml"] and "hreflang" in element.attrib
+    return name in ITEMS and f"/sitemap-{name}/" in namespace
+
+
+def fields_in(holder: Element, entry_namespace: str) -> list[Element]:
+    return [element for element in holder.iter() if _is_field(element, entry_namespace)]
+
+
+def _take_out(element: Element, parent: Element) -> None:
     """lxml would remove the text after it too."""
     if (before := element.getprevious()) is None:
         parent.text = (parent.text or "") + (element.tail or "")
@@ -32,23 +48,23 @@ def _take_out(element: etree._Element, parent: etree._Element) -> None:
     parent.remove(element)
 
 
-def unnest(holder: etree._Element, entry_namespace: str) -> list[etree._Element]:
-    """Takes the entries out of an entry's child, and the other fields and items if that is a field.
+def unnest(holder: Element, entry_namespace: str) -> list[Element]:
+    """Takes out what belongs higher up than in this child of an entry, and returns it in document order.
 
-    They come in document order.
+    That is any entry; any item, unless the child is one; and any field, if the child is one.
     """
     namespace, name = split_tag(str(holder.tag))
     if name in SITEMAP.entries or name in SITEMAP.containers:
         return []
     in_field = name in FIELDS and in_protocol(namespace, entry_namespace)
     lifted = []
-    ahead = [(child, holder) for child in holder if in_field or len(child)][::-1]
+    ahead = [(child, holder) for child in holder if in_field or len(child) or name not in ITEMS][::-1]
     while ahead:
         element, parent = ahead.pop()
         sibling = in_field and (
             _is_field(element, entry_namespace) or split_tag(str(element.tag))[1] in ITEMS
         )
-        if sibling or _is_entry(element, entry_namespace):
+        if sibling or (name not in ITEMS and is_item(element)) or _is_entry(element, entry_namespace):
             _take_out(element, parent)
             lifted.append(element)
         else:
@@ -56,7 +72,7 @@ def unnest(holder: etree._Element, entry_namespace: str) -> list[etree._Element]
     return lifted
 
 
-def stray_addresses(root: etree._Element) -> Iterator[tuple[int, str]]:
+def stray_addresses(root: Element) -> Iterator[tuple[int, str]]:
     """The addresses in text between entries or beside an entry's fields, each with its line."""
     holds_no_values = cache(_holds_no_values)
     for text in root.xpath(_LOOSE_TEXTS):
@@ -77,7 +93,7 @@ def stray_addresses(root: etree._Element) -> Iterator[tuple[int, str]]:
             yield max(line, 1), found[0]
 
 
-def _holds_no_values(holder: etree._Element) -> bool:
+def _holds_no_values(holder: Element) -> bool:
     """Extensions and an entry's own tags hold addresses by right. An entry with no `loc` is noted anyway."""
     namespace, name = split_tag(str(holder.tag))
     if name in SITEMAP.entries:

@@ -1,6 +1,10 @@
 """Removes comments, CDATA, processing instructions and the DOCTYPE, keeping every line in place.
 
 Inside those sections a tag is no tag. With them gone, later steps can cut and search the text freely.
+
+Sections are found by searching, which is quick and can guess where an unclosed one was meant to end. But a
+well-formed file may look damaged, as with `<?pi <urlset> ?>`, and a DOCTYPE can redefine much. So before
+any guess, expat is asked whether it accepts the file; if so, its reading stands (see `expat.py`).
 """
 
 import io
@@ -27,7 +31,13 @@ _DOCTYPE = re.compile(
     re.I | re.S,
 )
 _HALF_CDATA_END = re.compile(rb"(?:\]\]?>?)?\s*\Z")
+_PLAIN_CDATA = re.compile(rb"<!\[CDATA\[([^\]]*+(?:\](?!\]>)[^\]]*+)*+)\]\]>")
+# An unclosed CDATA section ends with its value or, if it stands in none, where the next element begins.
+_AFTER_OPEN_CDATA = (
+    rb"(?i)</|<(?:[\w.-]+:)?(?:url|sitemap|item|entry|loc|lastmod|changefreq|priority|image|news)[\s>]|\Z"
+)
 _MAX_DOCTYPE = 1 << 16
+_STRETCH = 1 << 17
 
 
 def blank(section: bytes) -> bytes:
@@ -37,7 +47,15 @@ def blank(section: bytes) -> bytes:
 
 
 def flatten(text: bytes, notes: Notes) -> bytes:
-    return _Flattener(text, notes).run()
+    try:
+        return _Flattener(text, notes).run()
+    except _WellFormed as accepted:
+        return accepted.flattened
+
+
+class _WellFormed(Exception):
+    def __init__(self, flattened: bytes) -> None:
+        self.flattened = flattened
 
 
 class _Flattener:
@@ -47,6 +65,8 @@ class _Flattener:
         self._found: dict[bytes, int] = {}
         self._entities = Entities()
         self._doctypes = 0
+        self._malformed = False
+        self._singly_until = 0
         # A section without an end is a slip in a whole file, and the place of the cut in a cut one.
         self._whole = bool(_CLOSED_ROOT.search(text, max(len(text) - 65536, 0)))
 
@@ -62,6 +82,8 @@ class _Flattener:
             if start == len(text):
                 return out.getvalue()
             replacement, position = self._section(start)
+            if text.startswith((b">", b"]"), position):
+                self._ask_expat()  # what is on either side may join into “]]>”
             out.write(replacement)
 
     def _find(self, marker: bytes, start: int) -> int:
@@ -72,13 +94,25 @@ class _Flattener:
             found = self._found[marker] = len(self._text) if found < 0 else found
         return found
 
+    def _ask_expat(self, *warnings: tuple[int, str]) -> None:
+        """Returns only if the text is malformed. Otherwise the warnings are noted, each at its line."""
+        if not self._malformed:
+            from .expat import flattened_by_expat
+
+            if flattened := flattened_by_expat(self._text):
+                for line, warning in warnings:
+                    self._notes.add(line, "remark", warning)
+                raise _WellFormed(flattened)
+            self._malformed = True
+
     def _note(self, position: int, message: str) -> None:
+        self._ask_expat()
         self._notes.add(self._lines.at(position), "syntax", message)
 
     def _section(self, start: int) -> tuple[bytes, int]:
         text = self._text
         if text[start : start + 9].upper() == b"<![CDATA[":
-            return self._cdata(start)
+            return self._many_cdata(start) or self._cdata(start)
         if text.startswith(b"<!--", start):
             end = self._comment(start)
         elif text.startswith(b"<?", start):
@@ -88,20 +122,44 @@ class _Flattener:
         else:
             end = start
         if end == start:
-            # Left for the repair of tags, which reads it as text.
-            return text[start : start + 2], start + 2
+            self._ask_expat()
+            return text[start : start + 2], start + 2  # left for the repair of tags, which reads it as text
         return blank(text[start:end]), end
+
+    def _many_cdata(self, start: int) -> tuple[bytes, int] | None:
+        """All of a stretch at once, if it has no other sections: some generators wrap every value."""
+        if start < self._singly_until or self._entities:
+            return None
+        self._singly_until = start + _STRETCH
+        stretch = self._text[start : self._singly_until]
+        # Up to the first that is not closed, or the search would begin again at each.
+        parts = _PLAIN_CDATA.split(stretch[: stretch.rfind(b"]]>") + 3])
+        size = stretch.rfind(b"]]>") + 3 - len(parts.pop())
+        between, contents = b"".join(parts[::2]), b"\0".join(parts[1::2])
+        if not parts or _search(between, b"<!", 0) >= 0 or _search(between, b"<?", 0) >= 0 or b"]" in between:
+            return None
+        if b"&" in contents or b"<" in contents or b">" in contents:
+            if b"\0" in stretch or b"<![CDATA[" in contents:
+                return None
+            parts[1::2] = _escape(contents).split(b"\0")
+        flattened = b"".join(parts)
+        if b"]" in contents and b"]]>" in flattened:
+            return None
+        self._singly_until = 0
+        return flattened, start + size
 
     def _cdata(self, start: int) -> tuple[bytes, int]:
         text, first = self._text, start + 9
         end = self._find(b"]]>", first)
         after = end + 3
         unended = end == len(text)
-        if unended and not self._whole:
+        if unended and not self._whole and not _ENTRY_END.search(text, first):
             return b"", end
         if unended or (self._find(b"<![CDATA[", first) < end and _ENTRY_END.search(text, first, end)):
+            line = self._lines.at(start)
+            self._ask_expat((line, Message("parse.xml.long-cdata", line=line)))
             self._note(start, Message("parse.xml.open-cdata"))
-            end = after = self._find(b"</", first)
+            end = after = next(re.compile(_AFTER_OPEN_CDATA).finditer(text, first)).start()
             if half := _HALF_CDATA_END.search(text, max(first, end - 64), end):
                 return _escape(text[first : half.start()]) + blank(half[0]), after
         elif not text.startswith(b"<![CDATA[", start):
@@ -144,6 +202,7 @@ class _Flattener:
         return self._up_to_tag(start)
 
     def _doctype(self, start: int) -> int:
+        self._ask_expat()
         self._doctypes += 1
         first = self._doctypes == 1
         doctype = _DOCTYPE.match(self._text, start, start + _MAX_DOCTYPE) if first else None
