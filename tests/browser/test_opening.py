@@ -46,6 +46,13 @@ def test_a_sitemap_opens_whatever_it_is_called_or_served_as(reader, site, path):
     reader.open(site.origin + path, "2 of 2 URLs")
 
 
+def test_a_large_styled_sitemap_opens_before_its_stylesheet_can_freeze_the_tab(reader, site):
+    reader.open(
+        site.add("/sitemap-posts.xml", styled(urlset(*(f"{A}{n}" for n in range(500))))), "500 of 500"
+    )
+    assert "/style.xsl" not in site.paths
+
+
 def test_styled_sitemaps_open_in_a_browser_without_xslt(playwright, tmp_path, site):
     site.routes.update(SERVED, **{"/style.xsl": STYLESHEET})
     with chromium(playwright, tmp_path, arguments=["--disable-blink-features=XSLT"]) as context:
@@ -225,6 +232,18 @@ def test_a_typed_login_is_used_and_kept_out_of_sight(reader, site, typed, passwo
     worker = reader.worker()
     reader.page.close()
     wait_for(lambda: "s3cret" not in worker.evaluate(held))
+
+
+def test_only_a_login_is_taken_for_one(reader):
+    plain = ["a.example/@ann", "http://a.example:81/@ann", "https://a.example/?to=x@y", "snapshot:ann@home"]
+    plain += ["http://[::1]:81/@ann", "localhost:81/x@y", ""]
+    logins = {
+        "HTTPS://a@b.example:p@ss@a.example/x@y": "HTTPS://a.example/x@y",
+        "http://ann@[::1]/": "http://[::1]/",
+    }
+    reader.start()
+    strip = "async (urls) => urls.map((await import('./opening/login.js')).withoutCredentials)"
+    assert reader.page.evaluate(strip, [*plain, *logins]) == [*plain, *logins.values()]
 
 
 def test_a_sitemap_opens_in_an_incognito_window_once_the_user_allows_it(playwright, tmp_path, site):
