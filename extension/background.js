@@ -6,6 +6,7 @@ import { dropPass, showOriginal } from "./opening/passes.js";
 import { answerSetUp } from "./opening/set-up.js";
 import { applyAutoOpen } from "./opening/settings.js";
 import { onToolbarClick } from "./opening/toolbar.js";
+import { forgetOldVisits } from "./reader/kept.js";
 
 chrome.runtime.onMessage.addListener((message, sender, respond) => {
   const tab = sender.tab?.id;
@@ -31,4 +32,5 @@ chrome.runtime.onInstalled.addListener(({ reason }) =>
   applyAutoOpen().then(() => catchUp(reason === "install")),
 );
 chrome.runtime.onInstalled.addListener(answerSetUp);
+chrome.runtime.onStartup.addListener(forgetOldVisits);
 chrome.runtime.onStartup.addListener(() => catchUp(false));

@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 import platform
 import shutil
+import subprocess
 import sys
+import tarfile
 import tempfile
 from pathlib import Path
 
@@ -18,19 +20,45 @@ _OPTIONS = (
     # A single file would unpack itself anew for each reader tab and each worker.
     "--onedir",
     # Commands, handlers and writers are found by name, and so are chardet's stages.
-    *("--collect-submodules", "sitemap_lens", "--collect-data", "sitemap_lens"),
-    *("--collect-submodules", "chardet", "--collect-data", "chardet"),
+    *(f"--collect-submodules={name}" for name in ("sitemap_lens", "chardet")),
     # The libraries' versions, for `doctor`, and their licences.
     *("--recursive-copy-metadata", "sitemap-lens"),
     # Libraries import these only for uses that Sitemap Lens does not have.
     *(f"--exclude-module={name}" for name in ("tkinter", "setuptools", "pkg_resources", "pip", "readline")),
 )
+# Their data is headers and test files, or a hook of PyInstaller's picks what is needed.
+_WITHOUT_DATA = ("duckdb", "_duckdb", "lxml", "numpy", "scipy")
 _UNUSED = ("pycountry/locales",)
+_PACKAGES = """
+from importlib import metadata, util
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name as plain
+wanted = {plain(each.name) for each in map(Requirement, metadata.requires("sitemap-lens")) if not each.marker}
+for name, owners in metadata.packages_distributions().items():
+    found = name.isidentifier() and wanted & {*map(plain, owners)} and util.find_spec(name)
+    if found and found.submodule_search_locations:
+        print(name)
+"""
+
+
+def _data_options(python: Path) -> list[str]:
+    """PyInstaller follows imports, but does not see the files that a package opens, such as a suffix list."""
+    packages = subprocess.check_output([python, "-c", _PACKAGES], text=True).split()
+    return [f"--collect-data={name}" for name in ("sitemap_lens", *packages) if name not in _WITHOUT_DATA]
 
 
 def system_name() -> str:
     processor = platform.machine().lower()
     return f"{_SYSTEMS.get(sys.platform, sys.platform)}-{_PROCESSORS.get(processor, processor)}"
+
+
+def _packed(built: Path, folder: Path) -> Path:
+    if sys.platform == "win32":
+        return Path(shutil.make_archive(str(folder / built.name), "zip", built.parent, built.name))
+    # A zip would lose the links and the permission to run.
+    with tarfile.open(path := folder / f"{built.name}.tar.gz", "w:gz", compresslevel=6) as archive:
+        archive.add(built, built.name)
+    return path
 
 
 def build(folder: Path, version: str) -> Path:
@@ -40,7 +68,7 @@ def build(folder: Path, version: str) -> Path:
     with tempfile.TemporaryDirectory() as work:
         unpacked = "sitemap_lens/unpacked"
         if not succeeds(
-            *(str(python), "-m", "PyInstaller", *_OPTIONS),
+            *(str(python), "-m", "PyInstaller", *_OPTIONS, *_data_options(python)),
             f"--add-data={ROOT / 'manifest.json'}{os.pathsep}{unpacked}",
             f"--add-data={ROOT / 'extension'}{os.pathsep}{unpacked}/extension",
             *("--distpath", work, "--specpath", work, "--workpath", os.path.join(work, "steps")),
@@ -52,6 +80,4 @@ def build(folder: Path, version: str) -> Path:
         for unused in _UNUSED:
             shutil.rmtree(built / "_internal" / unused)
         shutil.copyfile(ROOT / "LICENSE", built / "LICENSE.txt")
-        # A zip would lose the links and the permission to run.
-        kind = "zip" if sys.platform == "win32" else "gztar"
-        return Path(shutil.make_archive(str(folder.resolve() / name), kind, work, name))
+        return _packed(built, folder.resolve())

@@ -13,11 +13,11 @@ const SYSTEMS = /** @type {const} */ ({
     program: "%LOCALAPPDATA%\\sitemap-lens\\program\\sitemap-lens.exe",
   },
   Mac: {
-    download: "sitemap-lens-…-macos-….tar.gz",
+    download: "sitemap-lens-…-macos-arm64.tar.gz",
     program: "~/Library/Application\\ Support/sitemap-lens/program/sitemap-lens",
   },
   Linux: {
-    download: "sitemap-lens-…-linux-….tar.gz",
+    download: "sitemap-lens-…-linux-x86_64.tar.gz",
     program: "~/.local/share/sitemap-lens/program/sitemap-lens",
   },
 });

@@ -18,7 +18,6 @@ from reading import Reader
 from sitemap_lens import __version__
 from sitemap_lens.cli.commands import commands
 from sitemap_lens.demo.server import demo_site
-from sitemap_lens.export.formats import FORMATS
 from sitemap_lens.install.browsers import VARIABLE, find_browser
 from sitemap_lens.install.places import places
 from support import ROOT, run, urlset, wait_for
@@ -91,10 +90,21 @@ def test_a_command_answers_as_it_does_with_python(program, demo, line):
 
 @pytest.mark.parametrize("format", ["csv", "json", "xlsx", "parquet", "xml"])
 def test_each_writer_and_its_reader_are_there(program, tmp_path, format):
-    assert format in FORMATS
     (source := tmp_path / "sitemap.xml").write_bytes(urlset(A))
     assert start(program, "urls", source, "-o", written := tmp_path / f"é.{format}").returncode == 0
     assert start(program, "urls", written).stdout.decode().split() == [A]
+
+
+def test_each_librarys_data_is_there(program, tmp_path):
+    (old := tmp_path / "old.xml").write_bytes(urlset(A + "ru/сад.html", "https://www.b.co.uk/"))
+    (new := tmp_path / "new.xml").write_bytes(urlset(A + "ru/sad/"))
+    for arguments in (("redirects", "suggest", old, new), ("check", old)):
+        expected, done = run(*arguments), start(program, *arguments)
+        assert expected.data
+        assert (done.returncode, done.stdout) == (expected.code, expected.data)
+    assert start(program, "check", old, "-o", report := tmp_path / "report.html").returncode in (0, 4)
+    assert "<html" in report.read_text(encoding="utf-8")
+    assert list(program.parent.glob("_internal/publicsuffixlist/*.dat"))
 
 
 @pytest.fixture

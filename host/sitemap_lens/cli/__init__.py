@@ -1,6 +1,7 @@
 """The command line."""
 
 import gc
+import io
 import os
 import sys
 from contextlib import suppress
@@ -12,6 +13,11 @@ def main() -> NoReturn:
     gc.set_threshold(200_000, 20, 100)
     # Without one, `print` would put warnings among the rows.
     sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
+    if sys.platform == "win32":
+        # A pipe would get the system's code page, which lacks most letters; the rows are UTF-8 already.
+        for text in (sys.stdout, sys.stderr):
+            if isinstance(text, io.TextIOWrapper):
+                text.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         from ..base.messages import word_for
         from .commands import run
