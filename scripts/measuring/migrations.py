@@ -2,6 +2,7 @@
 
 import csv
 import random
+import subprocess
 import sys
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -9,7 +10,8 @@ from statistics import mean
 
 from sitemap_lens.redirects.suggest import Page, Suggestion, suggest
 
-from .commands import OURS, run
+from .bench import Bench, print_table
+from .commands import OURS, Run, run
 from .made_migrations import SHAPES, Migration, made
 
 REAL = Path(__file__).resolve().parents[3] / "shared" / "migrations"
@@ -68,44 +70,51 @@ def score(answers: Mapping[str, str | None], suggestions: Iterable[Suggestion]) 
 
 
 def print_scores(title: str, scores: Mapping[str, list[float | None]]) -> None:
-    columns = (
-        [value for value in column if value is not None] for column in zip(*scores.values(), strict=True)
-    )
+    columns = ([value for value in column if value is not None] for column in zip(*scores.values(), strict=True))
     means = [mean(column) if column else None for column in columns]
-    print(f"\n{title}, in percent\n\n| Migration | {' | '.join(_HEADINGS)} |\n|---|{'--:|' * len(_HEADINGS)}")
-    for name, values in {**scores, "Mean": means}.items():
-        print(
-            f"| {name} | {' | '.join('' if value is None else f'{value:.1f}' for value in values)} |",
-            flush=True,
-        )
+    rows = (
+        [name, *("" if value is None else f"{value:.1f}" for value in values)]
+        for name, values in {**scores, "Mean": means}.items()
+    )
+    print_table(f"{title}, in percent", ["Migration", *_HEADINGS], rows)
 
 
-def _scaling(folder: Path, seed: int) -> None:
-    print("\nredirects suggest, on a made shop\n\n| URLs | Wall s | CPU s | Peak MB |\n|--:|--:|--:|--:|")
-    for size in (10_000, 100_000):
-        migration = made("shop", size, seed)
-        paths = [folder / "old.txt", folder / "new.txt"]
-        for path, pages in zip(paths, (migration.old, migration.new), strict=True):
-            path.write_text("".join(f"{page.address}\n" for page in pages), "utf-8")
-        took = run([OURS, "redirects", "suggest", *map(str, paths), "-o", str(folder / "map.csv")])
-        if took.code:
-            sys.exit(f"redirects suggest ended with exit code {took.code}.")
-        print(f"| {size:,} each | {took.wall:.1f} | {took.cpu:.1f} | {took.megabytes:.0f} |", flush=True)
+def write_shop(folder: str, size: str, seed: str) -> None:
+    old, new, _ = made("shop", int(size), int(seed))
+    for name, pages in (("old.txt", old), ("new.txt", new)):
+        Path(folder, name).write_text("".join(f"{page.address}\n" for page in pages), "utf-8")
 
 
-def measure(folder: Path, seed: int) -> None:
-    _scaling(folder, seed)
-    sets = real()
-    for title, migrations in (
-        ("Real migrations", sets),
+def _timed(bench: Bench, size: int) -> Run:
+    # Made in another process, since a command's peak memory starts from ours.
+    subprocess.run([sys.executable, "-m", __name__, bench.folder, str(size), str(bench.seed)], check=True)
+    old, new, output = (str(bench.folder / name) for name in ("old.txt", "new.txt", "map.csv"))
+    took = run([OURS, "redirects", "suggest", old, new, "-o", output])
+    if took.code:
+        sys.exit(f"redirects suggest ended with exit code {took.code}.")
+    return took
+
+
+def measure(bench: Bench) -> None:
+    runs = {size: _timed(bench, size) for size in ((2000, 20_000) if bench.quick else (10_000, 100_000))}
+    least = min(each.cpu for each in runs.values())
+    print_table(
+        "redirects suggest, on a made shop",
+        ["URLs on each side", "Wall s", "CPU s", "× first", "Peak MB"],
         (
-            "The same, less a fifth of the targets",
-            {name: withdrawing(each, seed) for name, each in sets.items()},
+            [f"{size:,}", f"{each.wall:.1f}", f"{each.cpu:.1f}", f"{each.cpu / least:.1f}", f"{each.megabytes:.0f}"]
+            for size, each in runs.items()
         ),
-        ("Made migrations", {shape: made(shape, 2000, seed) for shape in SHAPES}),
-    ):
-        if migrations:
-            print_scores(
-                title,
-                {name: score(answers, suggest(old, new)) for name, (old, new, answers) in migrations.items()},
-            )
+    )
+    sets = real()
+    groups = {"Real migrations, by weights fitted on them": sets}
+    if not bench.quick:
+        groups["The same, less a fifth of the targets"] = {name: withdrawing(sets[name], bench.seed) for name in sets}
+        groups["Made migrations"] = {shape: made(shape, 2000, bench.seed) for shape in SHAPES}
+    for title, group in groups.items():
+        if scores := {name: score(answers, suggest(old, new)) for name, (old, new, answers) in group.items()}:
+            print_scores(title, scores)
+
+
+if __name__ == "__main__":
+    write_shop(*sys.argv[1:])

@@ -33,6 +33,11 @@ class ReviewTable(ResultTable):
     opened: RedirectMap | None  # the file that it came from
     lock: threading.Lock
 
+    def origins(self) -> list[str]:
+        rows = self.review.rows
+        targets = [each for row in rows for each in (row.to, *row.candidates[:1]) if each]
+        return list(filter(None, map(commonest_origin, ([row.old for row in rows], targets))))
+
     def decide(self, changes: Changes | None) -> int:
         """None takes the latest change back. Gives the number of rows changed."""
         with self.lock:
@@ -96,7 +101,7 @@ def _journal(name: Iterable[str]) -> Path:
 
 def _hold(
     holder: OpenSitemap, review: Review, opened: RedirectMap | None, basis: Basis, cancel: Cancel
-) -> None:
+) -> ReviewTable:
     table = ReviewTable.of_values(
         KIND,
         holder.session.database,
@@ -110,12 +115,13 @@ def _hold(
     )
     table.review, table.opened, table.lock = review, opened, threading.Lock()
     holder.results[KIND] = table
+    return table
 
 
-def review_suggested(holder: OpenSitemap, found: Suggested, cancel: Cancel) -> None:
+def review_suggested(holder: OpenSitemap, found: Suggested, cancel: Cancel) -> ReviewTable:
     """Decisions belong to the two sites, so they outlast changes to either sitemap."""
     journal = _journal(map(commonest_origin, (found.old, found.new)))
-    _hold(holder, Review(doubtful_first(found.rows), found.new, journal), None, found.basis, cancel)
+    return _hold(holder, Review(doubtful_first(found.rows), found.new, journal), None, found.basis, cancel)
 
 
 def _as_suggestion(row: Redirect) -> Suggestion:
@@ -132,12 +138,12 @@ def _as_suggestion(row: Redirect) -> Suggestion:
     return Suggestion(row.source, row.target or None, confidence, reason, candidates)
 
 
-def review_map(holder: OpenSitemap, opened: RedirectMap, cancel: Cancel) -> None:
+def review_map(holder: OpenSitemap, opened: RedirectMap, cancel: Cancel) -> ReviewTable:
     """Decisions belong to the file's content, so they never overrule a later edit of it."""
     rows = doubtful_first(map(_as_suggestion, opened.rows))
     journal = _journal(f"{row.source} {row.target}" for row in opened.rows)
     basis = Basis({}, facts=[("Map", opened.name)], caveats=list(filter(None, [opened.gap])))
-    _hold(holder, Review(rows, None, journal), opened, basis, cancel)
+    return _hold(holder, Review(rows, None, journal), opened, basis, cancel)
 
 
 def current(holder: OpenSitemap) -> ReviewTable:

@@ -8,10 +8,10 @@ from .columns import Column
 from .tables import MESSAGE, Subset
 from .view import View
 
-FROM = Column("from", "address", "loc", width=260)
+FROM = Column("from", "address", "loc", width=230)
 COLUMNS = [
     FROM,
-    Column("to", "address", width=260),
+    Column("to", "address", width=230),
     Column("confidence", "word", order="list_position(['unsure', 'likely', 'none', 'sure'], confidence)"),
     Column("reason", "message", width=220),
     # Spaces divide the addresses of a cell, so one inside an address is escaped.

@@ -43,7 +43,7 @@ def targets(host):
 
 def bring_in(host, text, merge=True):
     upload(host, text.encode())
-    return host.call("open_redirects", name="map.csv", merge=merge)
+    return host.call("merge_redirects" if merge else "open_redirects", name="map.csv")
 
 
 def test_doubtful_rows_come_first(review):

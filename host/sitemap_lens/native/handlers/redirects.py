@@ -10,6 +10,7 @@ from ..host import Call, Host, handler
 from ..protocol import Number, Reply, Request, SourceChoice, Text, clip
 
 if TYPE_CHECKING:
+    from ...redirects.map import RedirectMap
     from ...service.review import ReviewTable
 
 _MOST_FOUND = 8
@@ -25,12 +26,9 @@ class SuggestRedirects(Request):
     relay: bool = False
 
 
-class OpenRedirects(Request):
-    """The upload in slot 0 replaces the map or, with `merge`, changes its targets."""
-
-    type: Literal["open_redirects"]
-    name: Text
-    merge: bool = False
+class MapOpened(Reply):
+    origins: list[str]  # of most old addresses, and of most targets
+    notes: list[str]
 
 
 class MapChanged(Reply):
@@ -39,29 +37,49 @@ class MapChanged(Reply):
 
 
 @handler()
-def suggest_redirects(host: Host, request: SuggestRedirects, call: Call) -> MapChanged:
+def suggest_redirects(host: Host, request: SuggestRedirects, call: Call) -> MapOpened:
     from ...compare.hosts import parse_pairs
     from ...service import redirects, review
 
     hosts = parse_pairs(request.map_hosts)
     with host.sides([request.old, request.new], request.relay, call) as (old, new):
-        call.count(0, 0)
         found = redirects.suggest(old, new, hosts, call.cancel)
-    review.review_suggested(host.sitemap, found, call.cancel)
-    return MapChanged(rows=len(found.rows), notes=[])
+    return MapOpened(origins=review.review_suggested(host.sitemap, found, call.cancel).origins(), notes=[])
+
+
+class OpenRedirects(Request):
+    """The upload in slot 0 becomes the map."""
+
+    type: Literal["open_redirects"]
+    name: Text
 
 
 @handler()
-def open_redirects(host: Host, request: OpenRedirects, call: Call) -> MapChanged:
-    from ...redirects.map import read_map
+def open_redirects(host: Host, request: OpenRedirects, call: Call) -> MapOpened:
     from ...service import review
 
-    opened = read_map(host.uploaded(0).read_bytes(), request.name)
-    if request.merge:
-        changed, notes = review.current(host.sitemap).merge(opened)
-        return MapChanged(rows=changed, notes=notes)
-    review.review_map(host.sitemap, opened, call.cancel)
-    return MapChanged(rows=len(opened.rows), notes=list(opened.notes))
+    opened = _uploaded_map(host, request.name)
+    table = review.review_map(host.sitemap, opened, call.cancel)
+    return MapOpened(origins=table.origins(), notes=list(opened.notes))
+
+
+class MergeRedirects(Request):
+    """The targets of the upload in slot 0 become decisions, where they differ from the map's."""
+
+    type: Literal["merge_redirects"]
+    name: Text
+
+
+@handler()
+def merge_redirects(host: Host, request: MergeRedirects, call: Call) -> MapChanged:
+    changed, notes = _table(host).merge(_uploaded_map(host, request.name))
+    return MapChanged(rows=changed, notes=notes)
+
+
+def _uploaded_map(host: Host, name: str) -> "RedirectMap":
+    from ...redirects.map import read_map
+
+    return read_map(host.uploaded(0).read_bytes(), name)
 
 
 def _table(host: Host, row: int | None = None) -> "ReviewTable":
