@@ -3,9 +3,19 @@ import { upload } from "../host/transfer.js";
 import { complain, notify, task } from "../reader/notices.js";
 import { counted, t } from "../reader/text.js";
 
-/** @import { DecideRedirects, MapChanged } from "../host/protocol.js" */
+/** @import { MapChanged } from "../host/protocol.js" */
 /** @import { Model } from "../reader/model.js" */
 /** @import { Frame } from "./frame.js" */
+
+/**
+ * Rows that are out of sight may have changed, so their number is said.
+ * @param {MapChanged} reply
+ * @param {"redirectsChanged" | "redirectsUndone"} [words]
+ */
+function told(reply, words = "redirectsChanged") {
+  notify(counted(words, reply.rows));
+  return reply;
+}
 
 export class Review {
   /** @type {string[]} those of most old and new addresses, which need not be shown */
@@ -29,13 +39,18 @@ export class Review {
    * @param {boolean} advance
    */
   #change(send, advance) {
+    const askedFrom = document.activeElement;
     const run = async () => {
       const grid = this.#frame.grid;
       const [row, index] = [grid?.selected?.id, grid?.selectedIndex ?? 0];
       if (this.#model.kind !== "redirects" || !(await send(row))) return;
       await this.#model.refresh(true);
+      if (grid?.selectedIndex !== index) return;
+      const focused = document.activeElement;
       // Under a filter the decided row has left, and the next one stands in its place.
-      if (grid?.selectedIndex === index) grid.moveTo(index + Number(advance && grid.selected?.id === row));
+      grid.moveTo(index + Number(advance && grid.selected?.id === row));
+      // What someone has begun to type meanwhile must not reach the table, where letters decide.
+      if (focused !== askedFrom && focused instanceof HTMLInputElement) focused.focus();
     };
     this.#queue = this.#queue.then(run).catch(complain);
     return this.#queue;
@@ -44,8 +59,7 @@ export class Review {
   /** @param {number | string} target the place of a candidate, or an address */
   choose(target) {
     return this.#change(async (row) => {
-      const reply = row !== undefined && (await this.#model.host.call("choose_redirect", { row, target }));
-      return reply && reply.rows > 0 && reply;
+      return row !== undefined && this.#model.host.call("choose_redirect", { row, target });
     }, true);
   }
 
@@ -57,24 +71,26 @@ export class Review {
     );
   }
 
-  /** @param {Omit<DecideRedirects, "id" | "type">} request */
-  async #several(request) {
-    const reply = await this.#model.host.call("decide_redirects", request);
-    notify(counted(request.action === "undo" ? "redirectsUndone" : "redirectsChanged", reply.rows));
-    return reply;
-  }
-
-  acceptPattern() {
-    return this.#change(async (like) => like !== undefined && this.#several({ action: "accept", like }), false);
+  /** @param {number} place among the selected row's patterns */
+  acceptPattern(place) {
+    const { host } = this.#model;
+    return this.#change(async (row) => {
+      const pattern = row !== undefined && (await host.call("redirect", { row })).patterns[place];
+      return pattern ? told(await host.call("accept_pattern", { pattern: pattern.number })) : false;
+    }, false);
   }
 
   /** @param {"accept" | "gone" | "reset"} action for every row that the filters show */
   decideShown(action) {
-    return this.#change(async () => this.#several({ action, view: (await this.#model.currentTable())?.view }), false);
+    return this.#change(async () => {
+      const view = (await this.#model.currentTable())?.view;
+      return told(await this.#model.host.call("decide_redirects", { action, view }));
+    }, false);
   }
 
   undo() {
-    return this.#change(() => this.#several({ action: "undo" }), false);
+    const send = () => this.#model.host.call("decide_redirects", { action: "undo" });
+    return this.#change(async () => told(await send(), "redirectsUndone"), false);
   }
 
   /** @param {File} file the map, as a spreadsheet has saved it */

@@ -20,12 +20,22 @@ import { marked } from "./redirects-words.js";
 function choice(key, label, onclick, isOn) {
   const ariaPressed = isOn === undefined ? null : String(isOn);
   const properties = { className: "choice", name: key, ariaKeyShortcuts: key, ariaPressed, onclick };
-  return h("button", { type: "button", ...properties }, h("kbd", { ariaHidden: "true" }, key), h("span", {}, label));
+  return h(
+    "button",
+    { type: "button", ...properties },
+    h("kbd", { ariaHidden: "true" }, key.replace("Enter", "↵")),
+    h("span", {}, label),
+  );
 }
 
 /** @param {string} address */
 function visit(address) {
-  const look = { className: "visit", textContent: "↗", ariaLabel: t("redirectsVisit", address), title: address };
+  const look = {
+    className: "visit",
+    textContent: "↗",
+    ariaLabel: t("redirectsVisit", address),
+    title: address,
+  };
   return isWebAddress(address) && Object.assign(link(address), look);
 }
 
@@ -74,13 +84,13 @@ function searchBox(model, review, old, leave) {
   element.onkeydown = (event) => {
     const stops = [input, ...found.querySelectorAll("button")];
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (step) stops[stops.findIndex((stop) => stop === event.target) + step]?.focus();
+    if (step) stops[stops.indexOf(/** @type {HTMLInputElement} */ (event.target)) + step]?.focus();
     else if (event.key === "Escape") leave();
     else return;
     event.preventDefault();
   };
   const clear = () => {
-    input.value = "";
+    if (document.activeElement !== input) input.value = "";
     latest = search();
   };
   return { element, clear, focus: () => input.focus() };
@@ -97,7 +107,8 @@ function targets({ old, to, candidates, decision }, review) {
     choice(String(place + 1), label(target), () => review.choose(place), target === to),
     visit(target),
   ]);
-  if (to && !candidates.includes(to)) lines.unshift([choice("", label(to), () => review.decide("accept"), true), visit(to)]);
+  if (to && !candidates.includes(to))
+    lines.unshift([choice("", label(to), () => review.decide("accept"), true), visit(to)]);
   lines.push([choice("N", t("redirectsGone"), () => review.decide("gone"), decision === "gone")]);
   return lines.map((line) => h("div", { className: "line" }, ...line));
 }
@@ -111,8 +122,19 @@ export function rowSection(model, frame, review) {
   /** @type {RedirectDetails | null} */
   let shown = null;
   const [above, below] = [h("div"), h("div")];
-  const search = searchBox(model, review, () => shown?.old, () => frame.grid?.element.focus());
-  const element = h("section", { className: "apart", ariaLabel: t("redirectsRow"), hidden: true }, above, search.element, below);
+  const search = searchBox(
+    model,
+    review,
+    () => shown?.old,
+    () => frame.grid?.element.focus(),
+  );
+  const element = h(
+    "section",
+    { className: "apart", ariaLabel: t("redirectsRow"), hidden: true },
+    above,
+    search.element,
+    below,
+  );
 
   async function draw() {
     const id = model.kind === "redirects" ? frame.grid?.selected?.id : undefined;
@@ -124,22 +146,24 @@ export function rowSection(model, frame, review) {
     if (row?.old !== shown?.old || row?.to !== shown?.to) search.clear();
     shown = row;
     if (!row) return;
-    const { old, to, candidates, reason, decision, pattern, alike } = row;
+    const { old, to, candidates, reason, decision, patterns } = row;
     fill(
       above,
       h("h3", { className: "line" }, marked(old, to ?? candidates[0], review.origins), visit(old)),
       h("p", { className: "quiet" }, reason),
       ...targets(row, review),
     );
-    const all = h("span", {}, counted("redirectsAcceptLike", alike), h("code", {}, pattern));
     fill(
       below,
-      !decision && alike > 1 && choice("A", all, () => review.acceptPattern()),
+      ...patterns.map(({ label, rows }, place) => {
+        const all = h("span", {}, counted("redirectsAcceptLike", rows), h("code", {}, label));
+        return choice("ABC".charAt(place), all, () => review.acceptPattern(place));
+      }),
       decision && choice("R", t("redirectsReset"), () => review.decide("reset")),
       h("p", { className: "quiet" }, t("redirectsKeys")),
     );
   }
 
   model.on(["chosen", "moved", "table"], () => draw().catch((error) => isQuiet(error) || complain(error)));
-  return { element, search: () => draw().then(search.focus, complain) };
+  return { element, search: search.focus };
 }

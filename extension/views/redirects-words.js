@@ -2,7 +2,10 @@
 import { h } from "../reader/dom.js";
 
 // Chinese and Japanese are written without spaces, so there each character counts as a word.
-const WORD = /([\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[[\p{L}\p{M}]--[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]]+|\p{N}+)/v;
+const WORD =
+  /([\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[[\p{L}\p{M}]--[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]]+|\p{N}+)/v;
+
+const EXTENSIONS = ["html", "htm", "php", "asp", "aspx"];
 
 /** @param {string} word */
 const plain = (word) => word.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
@@ -30,9 +33,14 @@ function readable(address, origins) {
  * @param {string[]} origins
  */
 export function marked(address, other, origins) {
-  const known = new Set(other ? readable(other, origins).split(WORD).map(plain) : []);
+  const known = new Set([
+    ...EXTENSIONS,
+    ...readable(other ?? "", origins)
+      .split(WORD)
+      .map(plain),
+  ]);
   const pieces = readable(address, origins)
     .split(WORD)
     .map((piece, place) => (other && place % 2 && !known.has(plain(piece)) ? h("mark", {}, piece) : piece));
-  return h("span", { className: "address", title: address }, ...pieces);
+  return h("span", { className: "words", title: address }, ...pieces);
 }

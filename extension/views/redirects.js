@@ -11,7 +11,9 @@ import { countButton, wordLabel } from "./labels.js";
 import { Review } from "./redirects-review.js";
 import { rowSection } from "./redirects-row.js";
 import { marked } from "./redirects-words.js";
+import { rulesControl } from "./rules-export.js";
 import { sendSides } from "./sides.js";
+import { verifyControl } from "./verify.js";
 
 /** @import { MapOpened, TableRow } from "../host/protocol.js" */
 /** @import { Column } from "../reader/grid.js" */
@@ -30,20 +32,32 @@ function columns(review, usual) {
   /** @param {TableRow} row */
   const guess = ({ values }) =>
     values?.to ?? (values?.confidence === "unsure" ? values.candidates?.split(" ")[0] : null);
+  /**
+   * Marks are for the rows that want a look.
+   * @param {TableRow} row
+   * @param {string} address
+   * @param {string | null | undefined} other
+   */
+  const words = ({ values }, address, other) =>
+    marked(address, values?.confidence === "sure" ? null : other, review.origins);
   /** @type {Record<string, Partial<Column<TableRow>>>} */
   const own = {
     confidence: {
       draw: ({ values }) =>
-        values?.decision ? wordLabel("decision", values.decision) : wordLabel("confidence", values?.confidence ?? ""),
+        values?.decision
+          ? wordLabel("decision", values.decision)
+          : wordLabel("confidence", values?.confidence ?? ""),
     },
-    from: { grow: 2, draw: (row) => marked(row.values?.from ?? "", guess(row), review.origins) },
+    from: { grow: 2, draw: (row) => words(row, row.values?.from ?? "", guess(row)) },
     to: {
       grow: 2,
       draw(row) {
         const target = guess(row);
-        const shown = target && marked(target, row.values?.from, review.origins);
+        const shown = target && words(row, target, row.values?.from);
         // A guess is not in the map until it is accepted.
-        return !shown || row.values?.to ? shown : h("span", { className: "guess" }, t("redirectsPerhaps"), " ", shown);
+        return !shown || row.values?.to
+          ? shown
+          : h("span", { className: "guess" }, t("redirectsPerhaps"), " ", shown);
       },
     },
     reason: { grow: 1, className: "quiet" },
@@ -65,7 +79,10 @@ function keys(review, search) {
     /** @type {Record<string, () => unknown>} */
     const actions =
       event.ctrlKey || event.metaKey
-        ? { z: () => review.undo(), c: () => copy(getSelection()?.toString() || `${values?.from}\t${values?.to ?? ""}`) }
+        ? {
+            z: () => review.undo(),
+            c: () => copy(getSelection()?.toString() || `${values?.from}\t${values?.to ?? ""}`),
+          }
         : {
             1: () => review.choose(0),
             2: () => review.choose(1),
@@ -73,7 +90,9 @@ function keys(review, search) {
             enter: () => review.decide("accept"),
             n: () => review.decide("gone"),
             r: () => review.decide("reset"),
-            a: () => review.acceptPattern(),
+            a: () => review.acceptPattern(0),
+            b: () => review.acceptPattern(1),
+            c: () => review.acceptPattern(2),
             s: search,
           };
     const action = !event.altKey && actions[key];
@@ -110,10 +129,15 @@ function groups(model) {
     if (!subsets || drawn === JSON.stringify([subsets, show])) return;
     drawn = JSON.stringify([subsets, show]);
     const rows = (/** @type {string} */ group) => subsets.find(({ name }) => name === group)?.rows ?? 0;
-    fill(counts, ...GROUPS.map((show) => countButton(model, { show }, wordLabel("confidence", show), rows(show))));
+    fill(
+      counts,
+      ...GROUPS.map((show) => countButton(model, { show }, wordLabel("confidence", show), rows(show))),
+    );
     const options = subsets
       .filter(({ name, rows }) => !GROUPS.includes(name) && (rows || name === show))
-      .map(({ name, label, rows }) => h("option", { value: name, selected: name === show }, `${label} (${number(rows)})`));
+      .map(({ name, label, rows }) =>
+        h("option", { value: name, selected: name === show }, `${label} (${number(rows)})`),
+      );
     fill(patterns, h("option", { value: "" }, t("redirectsPatterns")), ...options).hidden = !options.length;
   });
   return [counts, patterns];
@@ -168,7 +192,11 @@ export async function install(model, frame) {
   );
 
   const row = rowSection(model, frame, review);
-  frame.looks.set(KIND, { columns: (usual) => columns(review, usual), key: keys(review, row.search), ownDetails: true });
+  frame.looks.set(KIND, {
+    columns: (usual) => columns(review, usual),
+    key: keys(review, row.search),
+    ownDetails: true,
+  });
   const back = async () => {
     await model.filter({ show: null });
     await model.showResult("changes", "compare");
@@ -180,9 +208,20 @@ export async function install(model, frame) {
   const panel = fill(
     frame.panel(t("redirectsTitle"), () => result.isShown),
     h("h2", { className: "with-action" }, t("redirectsTitle"), button(t("redirectsBack"), back, "small")),
-    h("div", { className: "redirect-actions" }, ...fileButton(t("redirectsMerge"), (file) => review.merge(file))),
+    h(
+      "div",
+      { className: "redirect-actions" },
+      rulesControl(model),
+      verifyControl(model, frame, () => result.show()),
+    ),
     ...groups(model),
-    h("div", { className: "redirect-actions" }, ...menu(t("redirectsShown"), shownRows), button(t("redirectsUndo"), () => review.undo())),
+    h(
+      "div",
+      { className: "redirect-actions" },
+      ...menu(t("redirectsShown"), shownRows),
+      button(t("redirectsUndo"), () => review.undo()),
+      ...fileButton(t("redirectsMerge"), (file) => review.merge(file)),
+    ),
     row.element,
   );
   panel.classList.add("redirects");

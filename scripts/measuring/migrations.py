@@ -70,7 +70,9 @@ def score(answers: Mapping[str, str | None], suggestions: Iterable[Suggestion]) 
 
 
 def print_scores(title: str, scores: Mapping[str, list[float | None]]) -> None:
-    columns = ([value for value in column if value is not None] for column in zip(*scores.values(), strict=True))
+    columns = (
+        [value for value in column if value is not None] for column in zip(*scores.values(), strict=True)
+    )
     means = [mean(column) if column else None for column in columns]
     rows = (
         [name, *("" if value is None else f"{value:.1f}" for value in values)]
@@ -102,14 +104,22 @@ def measure(bench: Bench) -> None:
         "redirects suggest, on a made shop",
         ["URLs on each side", "Wall s", "CPU s", "× first", "Peak MB"],
         (
-            [f"{size:,}", f"{each.wall:.1f}", f"{each.cpu:.1f}", f"{each.cpu / least:.1f}", f"{each.megabytes:.0f}"]
+            [
+                f"{size:,}",
+                f"{each.wall:.1f}",
+                f"{each.cpu:.1f}",
+                f"{each.cpu / least:.1f}",
+                f"{each.megabytes:.0f}",
+            ]
             for size, each in runs.items()
         ),
     )
     sets = real()
     groups = {"Real migrations, by weights fitted on them": sets}
     if not bench.quick:
-        groups["The same, less a fifth of the targets"] = {name: withdrawing(sets[name], bench.seed) for name in sets}
+        groups["The same, less a fifth of the targets"] = {
+            name: withdrawing(sets[name], bench.seed) for name in sets
+        }
         groups["Made migrations"] = {shape: made(shape, 2000, bench.seed) for shape in SHAPES}
     for title, group in groups.items():
         if scores := {name: score(answers, suggest(old, new)) for name, (old, new, answers) in group.items()}:

@@ -36,7 +36,10 @@ def migration_files(origin: str) -> dict[str, bytes]:
         start = f'<?xml version="1.0" encoding="UTF-8"?>\n<urlset xmlns="{SITEMAP_NAMESPACE}">'
         return f"{start}\n{entries}</urlset>\n".encode()
 
-    return {"/old-sitemap.xml": sitemap("/", *_MOVES), "/new-sitemap.xml": sitemap(*_NEW_PAGES, *_MOVES.values())}
+    return {
+        "/old-sitemap.xml": sitemap("/", *_MOVES),
+        "/new-sitemap.xml": sitemap(*_NEW_PAGES, *_MOVES.values()),
+    }
 
 
 def old_page(path: str) -> tuple[int, dict[str, str], bytes] | None:

@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from ..base.errors import SitemapError
@@ -31,19 +31,32 @@ def _folder_and_name(address: str) -> tuple[str, str]:
     return re.sub(r"(?<=/)\d+(?=/)", "#", folder or "/"), re.sub(r"\.[a-z]{2,5}$|[\W_]", "", name.casefold())
 
 
-def _patterns(rows: list[Suggestion]) -> list[str | None]:
-    """`*` stands for a name that stays the same, `…` for one that changes, and `#` for a number."""
-    guesses = [first_guess(row) if row.confidence != "sure" else None for row in rows]
-    takers = Counter(guesses)
+def _patterns(rows: list[Suggestion]) -> dict[str, dict[int, str]]:
+    """For each pattern, the doubtful rows that it fits and the target that it gives them.
 
-    def pattern(old: str, guess: str) -> str:
-        (before, name), (after, new_name) = _folder_and_name(old), _folder_and_name(guess)
-        if name == new_name:
-            return f"{before}* → {after}*"
-        target = unquote("".join(_FOLDER_AND_NAME.findall(guess)[0])) if takers[guess] > 2 else f"{after}…"
-        return f"{before}… → {target}"
+    `*` stands for a name that stays the same, `…` for one that changes, and `#` for a number. A changed
+    name fits only as a row's first guess.
+    """
+    guesses = {
+        at: guess for at, row in enumerate(rows) if row.confidence != "sure" and (guess := first_guess(row))
+    }
+    takers = Counter(guesses.values())
+    patterns: dict[str, dict[int, str]] = defaultdict(dict)
+    for at, guess in guesses.items():
+        before, name = _folder_and_name(rows[at].old)
+        for target in rows[at].candidates:
+            after, new_name = _folder_and_name(target)
+            if name == new_name:
+                patterns[f"{before}* → {after}*"].setdefault(at, target)
+            elif target == guess:
+                page = unquote("".join(_FOLDER_AND_NAME.findall(target)[0]))
+                patterns[f"{before}… → {page if takers[target] > 2 else after + '…'}"][at] = target
+    return patterns
 
-    return [guess and pattern(row.old, guess) for row, guess in zip(rows, guesses, strict=True)]
+
+class Pattern(NamedTuple):
+    label: str
+    targets: dict[int, str]  # by row
 
 
 def doubtful_first(rows: Iterable[Suggestion]) -> list[Suggestion]:
@@ -54,10 +67,12 @@ class Review:
     def __init__(self, rows: list[Suggestion], new: Iterable[str] | None, journal: Path) -> None:
         """`new` is the new site's addresses, if known. `journal` has a line of JSON for each change."""
         self.rows, self._new, self._journal = rows, None if new is None else dict.fromkeys(new), journal
-        labels = _patterns(rows)
-        self.patterns = [label for label, count in Counter(filter(None, labels)).most_common() if count > 1]
-        numbers: dict[str | None, int] = {label: n for n, label in enumerate(self.patterns)}
-        self.pattern_of = list(map(numbers.get, labels))
+        patterns = (Pattern(*each) for each in _patterns(rows).items() if len(each[1]) > 1)
+        self.patterns = sorted(patterns, key=lambda pattern: -len(pattern.targets))
+        self.patterns_of: list[list[int]] = [[] for _ in rows]
+        for number, pattern in enumerate(self.patterns):
+            for at in pattern.targets:
+                self.patterns_of[at].append(number)
         self._decided: dict[str, str | None] = {}
         self._undo: list[Changes] = []
         with suppress(FileNotFoundError):
@@ -84,14 +99,10 @@ class Review:
     def undecided(self, among: Iterable[int]) -> list[int]:
         return [at for at in among if self._decided.get(self.rows[at].old) is None]
 
-    def like(self, at: int) -> list[int]:
-        """The undecided rows that share this one's pattern."""
-        pattern = self.pattern_of[at]
-        return (
-            []
-            if pattern is None
-            else self.undecided(n for n, each in enumerate(self.pattern_of) if each == pattern)
-        )
+    def by_pattern(self, number: int) -> dict[str, str]:
+        """What accepting a pattern would change. It spares the rows that are decided."""
+        targets = self.patterns[number].targets
+        return {self.rows[at].old: targets[at] for at in self.undecided(targets)}
 
     def decide(self, changes: Changes) -> list[int]:
         """Gives the rows that have changed."""

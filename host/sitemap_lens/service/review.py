@@ -91,7 +91,7 @@ def _key(address: str) -> tuple[str, ...]:
 
 
 def _values(review: Review, at: int) -> tuple[object, ...]:
-    return (*review.row(at), review.decision(at), review.pattern_of[at])
+    return (*review.row(at), review.decision(at), review.patterns_of[at])
 
 
 def _journal(name: Iterable[str]) -> Path:
@@ -111,7 +111,7 @@ def _hold(
         basis,
         cancel,
         address=stored.FROM,
-        subsets=stored.review_subsets(review.patterns[:_LISTED_PATTERNS]),
+        subsets=stored.review_subsets([each.label for each in review.patterns[:_LISTED_PATTERNS]]),
     )
     table.review, table.opened, table.lock = review, opened, threading.Lock()
     holder.results[KIND] = table

@@ -27,12 +27,12 @@ _LABELS = {"sure": "Sure", "likely": "Likely", "unsure": "Unsure", "none": "No m
 SUBSETS = {name: Subset(f"confidence = '{name}'", label) for name, label in _LABELS.items()}
 
 REVIEW_COLUMNS = [*COLUMNS, Column("decision", "word")]
-REVIEW_TYPES = {**TYPES, "decision": "TEXT", "pattern": "INTEGER"}
+REVIEW_TYPES = {**TYPES, "decision": "TEXT", "patterns": "INTEGER[]"}
 
 
 def review_subsets(patterns: Sequence[str]) -> dict[str, Subset]:
     """A row leaves its group once it is decided, so each count is of work still to do."""
-    groups = SUBSETS | {f"pattern-{n}": Subset(f"pattern = {n}", label) for n, label in enumerate(patterns)}
+    groups = SUBSETS | {f"pattern-{n}": Subset(f"{n} IN patterns", label) for n, label in enumerate(patterns)}
     to_do = {
         name: Subset(f"{each.condition} AND decision IS NULL", each.label) for name, each in groups.items()
     }

@@ -51,16 +51,15 @@ def test_doubtful_rows_come_first(review):
 
 
 def test_accepting_a_pattern_spares_decided_rows_and_can_be_undone(review):
-    review.call("choose_redirect", row=1, target=1)
-    details = review.call("redirect", row=0)
-    assert (details["pattern"], details["alike"]) == ("/tag/* → /shop/*", 2)
+    review.call("decide_redirects", action="gone", row=1)
+    patterns = {each["label"]: each for each in review.call("redirect", row=0)["patterns"]}
+    assert {label: each["rows"] for label, each in patterns.items()} == {
+        "/tag/* → /shop/*": 2,
+        "/tag/* → /tips/*": 2,
+    }
     before = targets(review)
-    assert review.call("decide_redirects", action="accept", like=0)["rows"] == 2
-    assert [targets(review)[f"/tag/{name}"] for name in TWINS] == [
-        "/shop/compost",
-        "/tips/mulch",
-        "/shop/seeds",
-    ]
+    assert review.call("accept_pattern", pattern=patterns["/tag/* → /tips/*"]["number"])["rows"] == 2
+    assert [targets(review)[f"/tag/{name}"] for name in TWINS] == ["/tips/compost", "", "/tips/seeds"]
     review.call("decide_redirects", action="undo")
     assert targets(review) == before
 

@@ -4,13 +4,12 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
-from ...base.errors import SitemapError
+from ...base.errors import SitemapError, UsageError
 from ...base.messages import Message
 from ..host import Call, Host, handler
 from ..protocol import Number, Reply, Request, SourceChoice, Text, clip
 
 if TYPE_CHECKING:
-    from ...redirects.map import RedirectMap
     from ...service.review import ReviewTable
 
 _MOST_FOUND = 8
@@ -57,8 +56,9 @@ class OpenRedirects(Request):
 @handler()
 def open_redirects(host: Host, request: OpenRedirects, call: Call) -> MapOpened:
     from ...service import review
+    from ...service.verify import open_map
 
-    opened = _uploaded_map(host, request.name)
+    opened = open_map(host.uploaded(0), request.name)
     table = review.review_map(host.sitemap, opened, call.cancel)
     return MapOpened(origins=table.origins(), notes=list(opened.notes))
 
@@ -72,14 +72,10 @@ class MergeRedirects(Request):
 
 @handler()
 def merge_redirects(host: Host, request: MergeRedirects, call: Call) -> MapChanged:
-    changed, notes = _table(host).merge(_uploaded_map(host, request.name))
+    from ...service.verify import open_map
+
+    changed, notes = _table(host).merge(open_map(host.uploaded(0), request.name))
     return MapChanged(rows=changed, notes=notes)
-
-
-def _uploaded_map(host: Host, name: str) -> "RedirectMap":
-    from ...redirects.map import read_map
-
-    return read_map(host.uploaded(0).read_bytes(), name)
 
 
 def _table(host: Host, row: int | None = None) -> "ReviewTable":
@@ -96,28 +92,39 @@ class RedirectRequest(Request):
     row: Number
 
 
+class PatternRow(Reply):
+    number: int
+    label: str
+    rows: int  # undecided ones
+
+
 class RedirectDetails(Reply):
     old: str
     to: str | None
     reason: str  # for the suggestion, whatever was decided
     candidates: list[str]
     decision: Literal["accepted", "chosen", "gone"] | None
-    pattern: str | None
-    alike: int  # undecided rows of that pattern
+    patterns: list[PatternRow]  # that fit it and other undecided rows, in the order of its candidates
 
 
 @handler()
 def redirect(host: Host, request: RedirectRequest, call: Call) -> RedirectDetails:
     review, at = _table(host, request.row).review, request.row
-    row, pattern = review.rows[at], review.pattern_of[at]
+    row = review.rows[at]
+    numbers = sorted(
+        review.patterns_of[at], key=lambda n: row.candidates.index(review.patterns[n].targets[at])
+    )
+    patterns = [
+        PatternRow(number=n, label=clip(review.patterns[n].label) or "", rows=len(review.by_pattern(n)))
+        for n in numbers
+    ]
     return RedirectDetails(
         old=clip(row.old) or "",
         to=clip(review.row(at).to),
         reason=row.reason if isinstance(row.reason, Message) else clip(row.reason) or "",
         candidates=[clip(each) or "" for each in row.candidates],
         decision=review.decision(at),
-        pattern=None if pattern is None else clip(review.patterns[pattern]),
-        alike=len(review.like(at)),
+        patterns=[each for each in patterns if each.rows > 1],
     )
 
 
@@ -133,12 +140,14 @@ class ChooseRedirect(Request):
 def choose_redirect(host: Host, request: ChooseRedirect, call: Call) -> MapChanged:
     table, target = _table(host, request.row), request.target
     candidates = table.review.rows[request.row].candidates
-    targets = [target] if isinstance(target, str) else candidates[target : target + 1]
-    return MapChanged(rows=sum(table.redirect(request.row, each) for each in targets), notes=[])
+    if isinstance(target, int) and target >= len(candidates):
+        raise UsageError(Message("redirects.suggest.no-candidate", place=target + 1))
+    address = target if isinstance(target, str) else candidates[target]
+    return MapChanged(rows=table.redirect(request.row, address), notes=[])
 
 
 class DecideRedirects(Request):
-    """About one `row`, the undecided rows `like` one, or the undecided rows of a `view`.
+    """About one `row`, or the undecided rows of a `view`.
 
     `reset` also reaches decided rows. `undo` takes the latest change back, and needs no rows.
     """
@@ -146,7 +155,6 @@ class DecideRedirects(Request):
     type: Literal["decide_redirects"]
     action: Literal["accept", "gone", "reset", "undo"]
     row: Number | None = None
-    like: Number | None = None
     view: Number | None = None
 
 
@@ -154,14 +162,12 @@ class DecideRedirects(Request):
 def decide_redirects(host: Host, request: DecideRedirects, call: Call) -> MapChanged:
     from ...redirects.review import first_guess
 
-    table = _table(host, request.row or request.like)
+    table = _table(host, request.row)
     review, action = table.review, request.action
     if action == "undo":
         return MapChanged(rows=table.decide(None), notes=[])
     places = [] if request.row is None else [request.row]
-    if request.like is not None:
-        places = review.like(request.like)
-    elif request.view is not None and (view := host.view(request.view)).table is table:
+    if request.view is not None and (view := host.view(request.view)).table is table:
         places = [at for (at,) in view.stream(["id"], call.cancel)]
         places = places if action == "reset" else review.undecided(places)
     rows = [review.row(at) for at in places]
@@ -170,6 +176,19 @@ def decide_redirects(host: Host, request: DecideRedirects, call: Call) -> MapCha
     else:
         changes = dict.fromkeys((row.old for row in rows), "" if action == "gone" else None)
     return MapChanged(rows=table.decide(changes), notes=[])
+
+
+class AcceptPattern(Request):
+    type: Literal["accept_pattern"]
+    pattern: Number
+
+
+@handler()
+def accept_pattern(host: Host, request: AcceptPattern, call: Call) -> MapChanged:
+    table = _table(host)
+    if request.pattern >= len(table.review.patterns):
+        raise SitemapError(Message("redirects.suggest.no-row"))
+    return MapChanged(rows=table.decide(table.review.by_pattern(request.pattern)), notes=[])
 
 
 class SearchTargets(Request):

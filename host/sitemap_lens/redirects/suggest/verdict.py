@@ -19,6 +19,7 @@ from .pages import Parts, Words, root, stem
 from .rounds import Rounds
 
 _SURE, _LIKELY, _UNSURE = 0.82, 0.7, 0.04
+_UNSURE_IF_FAINT = 0.3
 _WORTH_A_LOOK = 0.002
 _MOVE = 3  # pages that show a folder to have moved
 _WEAK_GROUNDS = ("redirects.suggest.faint", "redirects.suggest.section")
@@ -109,6 +110,8 @@ def _verdict(chance: float, evidence: _Evidence, customs: Customs) -> tuple[Conf
     most, remark = _doubt(evidence, customs) or ("sure", None)
     if not remark and evidence.followers >= _MOVE and before != after:
         remark = Message("redirects.suggest.folder-move", count=evidence.followers, old=before, new=after)
+    if grounds.code == "redirects.suggest.faint" and chance < _UNSURE_IF_FAINT:
+        return "none", Message("redirects.suggest.nothing")
     if most == "unsure" or chance < _LIKELY:
         return "unsure", joined(grounds, remark)
     sure = most == "sure" and chance >= _SURE and grounds.code not in _WEAK_GROUNDS
@@ -142,8 +145,7 @@ def verdicts(
             sum(chances[choices[old][1:2]]) / chances[best],
         )
         confidence, reason = _verdict(chances[best], evidence, customs)
-        return Suggestion(
-            address, None if confidence == "unsure" else candidates[0], confidence, reason, candidates
-        )
+        to = candidates[0] if confidence in ("sure", "likely") else None
+        return Suggestion(address, to, confidence, reason, candidates)
 
     return list(map(row, rounds.lacking))

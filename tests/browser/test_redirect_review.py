@@ -1,0 +1,110 @@
+"""Reviewing the demo's migration, by keyboard and by mouse."""
+
+import pytest
+from playwright.sync_api import expect
+
+from sitemap_lens.demo.server import demo_site
+from support import urlset
+
+
+@pytest.fixture(scope="module")
+def origin():
+    with demo_site() as index:
+        yield index.rpartition("/")[0]
+
+
+def suggest(reader, old, new):
+    reader.open(new)
+    reader.tab("Compare")
+    reader.page.get_by_role("combobox", name="Old").first.select_option("address")
+    reader.page.locator(".side input").first.fill(old)
+    reader.press("Suggest redirects")
+    expect(reader.button("No redirect")).to_be_visible(timeout=60_000)
+
+
+@pytest.fixture
+def review(reader, origin, saved):
+    suggest(reader, f"{origin}/old-sitemap.xml", f"{origin}/new-sitemap.xml")
+    return reader
+
+
+def decided(reader, count, origin=""):
+    expect(reader.page.locator("[name='show=decided'] .count")).to_have_text(str(count), timeout=60_000)
+    rows = (row for row in reader.exported() if row["decision"])
+    return {row["from"].removeprefix(origin): row["to"].removeprefix(origin) for row in rows}
+
+
+def test_each_decision_takes_one_key_and_survives_a_reload(review, origin):
+    before = review.exported()
+    assert [before[0]["confidence"], before[-1]["confidence"]] == ["unsure", "sure"]
+    review.grid.focus()
+    for key in ("2", "n", "Enter", "s"):  # with no pause, as a quick typist would
+        review.page.keyboard.press(key)
+    search = review.page.get_by_role("searchbox", name="Search the new site")
+    review.page.keyboard.type("CONTACT en")
+    search.press("Enter")
+    expect(review.grid).to_be_focused()
+    first, second, third, fourth = before[:4]
+    wanted = {
+        first["from"]: first["candidates"].split()[1],
+        second["from"]: "",
+        third["from"]: third["candidates"].split()[0],
+        fourth["from"]: f"{origin}/en/contact/",
+    }
+    assert decided(review, 4) == wanted
+    review.page.reload()
+    assert decided(review, 4) == wanted
+
+
+def test_a_pattern_is_accepted_at_once_and_undone_at_once(review, origin):
+    review.press("/tag/* → /blog/topics/*")
+    review.says("Changed 4 rows.")
+    assert decided(review, 4, origin)["/tag/ferns/"] == "/blog/topics/ferns/"
+    review.press("Undo")
+    assert decided(review, 0) == {}
+
+
+def test_under_a_filter_the_next_row_takes_the_place_of_a_decided_one(review):
+    review.press("Unsure")
+    review.shows("5 of 23")
+    review.rows.first.click()
+    for _ in range(2):
+        review.page.keyboard.press("n")
+    review.shows("3 of 23")
+    review.press("All rows shown")
+    review.press("Accept the first guess")
+    review.shows("0 of 23")
+    review.press("Decided")
+    review.shows("5 of 23")
+    assert [bool(target) for target in decided(review, 5).values()] == [False, False, True, True, True]
+
+
+def test_the_words_that_differ_are_marked(review):
+    marks = review.rows.filter(has_text="large-steel-trowel").locator("mark")
+    expect(marks).to_have_text(["shop", "1050", "large", "products", "tools", "small"])
+
+
+def test_a_map_comes_back_from_a_spreadsheet(review, origin):
+    rows = [
+        (row["from"], "/en/careers/" if "jobs" in row["from"] else row["to"]) for row in review.exported()
+    ]
+    text = "\r\n".join(map(";".join, [("From", "To"), *rows, ("/elsewhere", "/")]))
+    with review.page.expect_file_chooser() as chooser:
+        review.press("Import edits")
+    chooser.value.set_files({"name": "map.csv", "mimeType": "text/csv", "buffer": text.encode("utf-16")})
+    review.says("Changed 1 row. Left out, as the old address is not in this map: row 25.")
+    assert decided(review, 1, origin) == {"/jobs.html": "/en/careers/"}
+
+
+def test_a_map_opens_with_no_comparison_and_its_text_stays_text(reader, site, saved):
+    reader.open(site.add("/sitemap.xml", urlset(site / "/a")))
+    reader.tab("Compare")
+    text = b"from,to\n/<b>caf%C3%A9</b>,/a\n/gone,\n"
+    with reader.page.expect_file_chooser() as chooser:
+        reader.press("Open a map")
+    chooser.value.set_files({"name": "map.csv", "mimeType": "text/csv", "buffer": text})
+    expect(reader.rows.locator(".words")).to_have_text(["/gone", "/<b>café</b>", "/a"], timeout=60_000)
+    reader.press("Back to Compare")
+    reader.shows("1 of 1 URL")
+    reader.press("Back to the map")
+    reader.shows("2 of 2 old addresses")
