@@ -48,9 +48,9 @@ function columns(review, usual) {
           ? wordLabel("decision", values.decision)
           : wordLabel("confidence", values?.confidence ?? ""),
     },
-    from: { grow: 2, draw: (row) => words(row, row.values?.from ?? "", guess(row)) },
+    from: { grow: 3, draw: (row) => words(row, row.values?.from ?? "", guess(row)) },
     to: {
-      grow: 2,
+      grow: 3,
       draw(row) {
         const target = guess(row);
         const shown = target && words(row, target, row.values?.from);
@@ -60,7 +60,7 @@ function columns(review, usual) {
           : h("span", { className: "guess" }, t("redirectsPerhaps"), " ", shown);
       },
     },
-    reason: { grow: 1, className: "quiet" },
+    reason: { grow: 2, className: "quiet" },
   };
   return Object.entries(own).flatMap(([key, changes]) =>
     usual.filter((column) => column.key === key).map((column) => ({ ...column, ...changes })),

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from .exports import exports
+from .migration import migration_files, old_page
 from .sitemaps import Shop
 
 _TYPES = {
@@ -37,7 +38,7 @@ def demo_site() -> Iterator[str]:
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self) -> None:
-            status, headers, body = _page(self.path)
+            status, headers, body = old_page(self.path) or _page(self.path)
             if self.path in files:
                 status, headers, body = (
                     200,
@@ -57,6 +58,7 @@ def demo_site() -> Iterator[str]:
         origin = f"http://127.0.0.1:{server.server_port}"
         files.update(Shop(origin).files())
         files.update(exports(origin, files))
+        files.update(migration_files(origin))
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         try:
             yield f"{origin}/sitemap_index.xml"

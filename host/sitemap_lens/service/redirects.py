@@ -1,7 +1,7 @@
 """Suggesting a redirect map from two sitemaps."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -81,21 +81,37 @@ def _with_gaps(row: Suggestion, unseen_old: set[str], unseen_new: set[str]) -> S
     return row
 
 
+def _found_among(hosts: Mapping[str, str], addresses: Iterable[str]) -> HostMap:
+    origins = set(map(origin_of, addresses))
+    return HostMap(
+        {
+            host: to
+            for host, to in hosts.items()
+            if any(HostMap({host: to}).apply(each) != each for each in origins)
+        }
+    )
+
+
 def suggest(old: OpenSitemap, new: OpenSitemap, map_hosts: Mapping[str, str], cancel: Cancel) -> Suggested:
+    """A mapped host that only the new side has is a staging host, which no target should name."""
     from ..redirects import suggest as matcher
 
-    hosts = HostMap(map_hosts)
     (old_pages, old_files), (new_pages, new_files) = _pages(old, cancel), _pages(new, cancel)
+    hosts = _found_among(map_hosts, old_files)
+    staging = _found_among({host: to for host, to in map_hosts.items() if host not in hosts.hosts}, new_files)
+    new_pages = [page._replace(address=staging.apply(page.address)) for page in new_pages]
+    new_files = {staging.apply(address): file for address, file in new_files.items()}
     rows = matcher.suggest(old_pages, new_pages, rehost=_rehosting(hosts, list(new_files)), cancel=cancel)
-    old_seen, new_seen = FilesSeen.of(old.session, hosts.apply), FilesSeen.of(new.session, str)
-    unseen = _unseen(old_files, old_seen, new_seen, hosts.apply), _unseen(new_files, new_seen, old_seen, str)
-    origins = {origin_of(address) for address in old_files}
+    old_seen, new_seen = FilesSeen.of(old.session, hosts.apply), FilesSeen.of(new.session, staging.apply)
+    unseen = (
+        _unseen(old_files, old_seen, new_seen, hosts.apply),
+        _unseen(new_files, new_seen, old_seen, staging.apply),
+    )
+    used = hosts.hosts | staging.hosts
     caveats: list[str] = [
-        Message("redirects.suggest.idle-host", host=host)
-        for host, other in hosts.hosts.items()
-        if not any(HostMap({host: other}).apply(origin) != origin for origin in origins)
+        Message("redirects.suggest.idle-host", host=host) for host in map_hosts if host not in used
     ]
-    facts = [("Hosts", f"{host} counts as {other}.") for host, other in hosts.hosts.items()]
+    facts = [("Hosts", f"{host} counts as {other}.") for host, other in used.items()]
     basis = Basis({"old": side_of(old.session), "new": side_of(new.session)}, None, facts, _LIMITS, caveats)
     return Suggested([_with_gaps(row, *unseen) for row in rows], list(old_files), list(new_files), basis)
 

@@ -8,12 +8,12 @@ from .columns import Column
 from .tables import MESSAGE, Subset
 from .view import View
 
-FROM = Column("from", "address", "loc", width=230)
+FROM = Column("from", "address", "loc", width=150)
 COLUMNS = [
     FROM,
-    Column("to", "address", width=230),
+    Column("to", "address", width=150),
     Column("confidence", "word", order="list_position(['unsure', 'likely', 'none', 'sure'], confidence)"),
-    Column("reason", "message", width=220),
+    Column("reason", "message", width=150),
     # Spaces divide the addresses of a cell, so one inside an address is escaped.
     Column(
         "candidates",

@@ -59,7 +59,13 @@ def test_a_mapped_host_leaves_out_the_pages_that_stayed(sides):
     mapped = table(run("redirects", "suggest", *paths, "--map-host", "old.example=new.example"))
     assert {old: row["to"] for old, row in mapped.items()} == {f"{OLD}/team.html": f"{NEW}/team/"}
     idle = run("redirects", "suggest", *paths, "--map-host", "odl.example=new.example")
-    assert "No old address is on odl.example" in idle.err
+    assert "No address is on odl.example" in idle.err
+
+
+def test_a_staging_host_on_the_new_side_is_named_by_no_target(sides):
+    paths = sides([f"{OLD}/a", f"{OLD}/team.html"], [f"{NEW}/a", f"{NEW}/team/"])
+    mapped = table(run("redirects", "suggest", *paths, "--map-host", "new.example=old.example"))
+    assert {old: row["to"] for old, row in mapped.items()} == {f"{OLD}/team.html": f"{OLD}/team/"}
 
 
 def test_a_bare_path_that_the_new_site_has_is_not_redirected_to_itself(sides):
