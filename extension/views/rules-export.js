@@ -63,7 +63,8 @@ function exportRules(model, server) {
     save(content, result.file_name);
     const saved = t("exported", counted("rulesCount", result.count), result.file_name);
     const lacking = result.left_out ? [`${t("rulesLeftOut", counted("rows", result.left_out))}.`] : [];
-    confirm(saved, model.lacks(), [...lacking, ...result.notes], t(SERVERS[server][1]));
+    const notes = result.notes.filter((note) => !model.lacks().includes(note));
+    confirm(saved, model.lacks(), [...lacking, ...notes], t(SERVERS[server][1]));
     if (result.left_out) showOmissions(result, saved);
   });
 }

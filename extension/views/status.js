@@ -2,7 +2,7 @@
 import { ask, button, h } from "../reader/dom.js";
 import { complain, notify } from "../reader/notices.js";
 import { Result } from "../reader/result.js";
-import { counted, number, t, time } from "../reader/text.js";
+import { counted, t, time } from "../reader/text.js";
 import { gathering } from "./status-answers.js";
 import { statusSection, withSigns } from "./status-signs.js";
 
@@ -80,7 +80,7 @@ async function offer(model, start) {
     return { box, label: t("statusAllow", value, counted("urls", rows)) };
   });
   const allowed = () => hosts.flatMap(({ box }) => (box.checked ? box.value : []));
-  const isOpen = Boolean(counts.unchecked) && table.shown > (counts.checked ?? 0);
+  const goesOn = counts.unchecked && (model.filters.status ?? "unchecked") === "unchecked";
   ask(
     { title: t("statusTitle"), confirm: t("statusStart"), cancel: t("cancel") },
     () => start({ limit: limit.valueAsNumber, sample: sample.checked, allow_hosts: allowed() }),
@@ -89,7 +89,7 @@ async function offer(model, start) {
       h(
         "p",
         {},
-        isOpen && !model.filters.status ? t("statusGoesOn", number(counts.checked ?? 0)) : t("statusAgain"),
+        goesOn ? t("statusGoesOn", counts.checked ?? 0) : t("statusAgain"),
       ),
     h(
       "p",

@@ -71,10 +71,18 @@ class Verification {
     });
   }
 
+  /** @param {Inputs | null} inputs */
+  async show(inputs) {
+    // The map's groups are no verdicts.
+    await this.model.filter({ show: null, sort: null });
+    if (!inputs || (this.running && inputs === this.result.inputs)) return this.result.show();
+    return this.result.run(inputs);
+  }
+
   async offer() {
     await askHowToVerify(this.model, this.result.inputs, async (settings) => {
       this.running?.abort();
-      if (await this.result.run({ ...settings, saved: [] })) await this.goOn();
+      if (await this.show({ ...settings, saved: [] })) await this.goOn();
     }).catch(complain);
   }
 
@@ -167,7 +175,7 @@ export function verifyControl(model, frame, showMap) {
     "h2",
     { className: "with-action" },
     t("verifyVerdicts"),
-    button(t("verifyBack"), showMap, "small"),
+    button(t("verifyBack"), () => model.filter({ show: null, sort: null }).then(showMap), "small"),
   );
   fill(
     frame.panel(t("verifyVerdicts"), () => model.tab === "compare" && model.kind === KIND),
@@ -176,9 +184,7 @@ export function verifyControl(model, frame, showMap) {
   );
   const origins = () => [...(result.reply?.origins ?? []), ...(result.reply?.map_origins ?? [])];
   frame.looks.set(KIND, { columns: (columns) => columns.map((column) => drawn(column, origins)) });
-  const last = button(t("verifyLast"), () =>
-    verification.running ? result.show() : result.inputs && result.run(result.inputs),
-  );
+  const last = button(t("verifyLast"), () => verification.show(result.inputs));
   let shown = "";
   model.watch(() => {
     last.hidden = !result.reply;
