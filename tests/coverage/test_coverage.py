@@ -93,6 +93,7 @@ def test_no_count_says_more_than_the_lists_prove(sitemap):
     assert result.counts == {"both": 0, "sitemap-only": 4, "list-only": 1, "unknown": 0, "near": 0}
     with pytest.raises(sitemap_lens.UsageError, match="not-crawled"):
         paths(result, show="not-crawled")
+    assert "not-indexable" not in sitemap.coverage(b"URL,Indexability\n/,\n").counts
     cut = sitemap.coverage(gzip.compress(CRAWL.encode(), 0)[:-30])
     assert ("not-crawled" in cut.counts, cut.lists[0].complete) == (False, False)
 
@@ -176,6 +177,7 @@ def test_rows_that_are_no_address_or_repeat_one_are_counted_and_named(sitemap):
         (f"{A}/a/", "http://www.a.example/A", "near"),
         (f"{A}/a/", f"{A}/a?utm_source=x&gclid=1", "near"),
         (f"{A}/a?page=2", f"{A}/a/?utm_source=x&page=2#top", "near"),
+        (f"{A}/é", f"{A}/e\u0301", "near"),
         (f"{A}/a%2Fb", f"{A}/a/b", "other"),
         (f"{A}/a%2520b", f"{A}/a%20b", "other"),
         (f"{A}/a?page=2", f"{A}/a?page=3", "other"),
@@ -197,6 +199,8 @@ def test_spellings_of_one_address_match_and_near_ones_are_named(ours, listed, re
         (["-3", "0,5", "10,25", "1.200,5"], 1200.5),
         (["0.125", "1.250", "9", "10.5"], 10.5),
         (["0.5%", "9%", "10%", "100%"], "100%"),
+        (["9", "10", "1,200", "n/a"], "n/a"),
+        (["0.5", "9", "10", "NaN"], "NaN"),
         (["007", "010", "10", "9"], "9"),
     ],
 )
@@ -208,7 +212,7 @@ def test_numbers_sort_as_numbers_however_they_are_written(sitemap, ascending, la
 
 def test_headings_and_cells_stay_text_in_every_format(sitemap):
     odd = 'a "b", {c}\'); --'
-    csv.writer(text := io.StringIO()).writerows([["url", odd, "n", "N"], ["/new", "=1+1\nx", 1, 2]])
+    csv.writer(text := io.StringIO()).writerows([["url", odd, "n", "N"], ["/new", "=1+1\nx\0", 1, 2]])
     result = sitemap.coverage(named("=x.csv", text.getvalue()), named("=x.txt", "/new"))
     result.export(file := io.BytesIO(), "csv", show="list-only")
     header, row = csv.reader(io.StringIO(file.getvalue().decode("utf-8-sig"), newline=""))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..store.coverage import COVERAGE_FIELDS
+from ..coverage import COVERAGE_FIELDS
 from .options import (
     FILE,
     filter_options,

@@ -38,8 +38,9 @@ def meaning_of(table: Table, addresses: int) -> Meaning:
     )
     traffic = 1 if is_performance else table.column(*_TRAFFIC.split())
     indexability = column_of(rf"(?=.*ind)(?:{INDEXABLE}|{NOT_INDEXABLE})")
-    if indexability is None:
-        indexability = table.column(*_INDEXABILITY.split())
+    if indexability is None and (named := table.column(*_INDEXABILITY.split())) is not None:
+        known = (re.fullmatch(f"{INDEXABLE}|{NOT_INDEXABLE}", value, re.I) for value in table.values(named))
+        indexability = named if any(known) else None
     return Meaning(
         traffic,
         indexability,

@@ -13,6 +13,7 @@ from ..store.addresses import origins
 from ..store.columns import Column
 from ..store.tables import Basis, ResultTable, Subset
 from ..store.view import View
+from . import COVERAGE_FIELDS
 from .lists import AddressList
 
 _MOST_HOSTS = 10
@@ -61,7 +62,7 @@ class CoverageTable(ResultTable):
             [*store.sitemap_columns(pages), *_list_columns(lists)],
             basis,
             cancel,
-            fields=store.COVERAGE_FIELDS,
+            fields=COVERAGE_FIELDS,
             subsets=subsets,
         )
 

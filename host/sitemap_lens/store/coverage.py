@@ -16,7 +16,6 @@ from .lists import INDEXABLE, NOT_INDEXABLE, Meaning, StoredList
 from .sql import bind
 from .view import View
 
-COVERAGE_FIELDS = frozenset({"loc", "day", "sitemap", "alternates", "subsets"})
 _IN_SITEMAP, _LACKING = "page IS NOT NULL", "page IS NULL"
 _PAGE_CELLS = "lastmod, changefreq, priority, images, alternates, videos, news, day, instant, sitemap"
 _TRACKING = r"(?:utm_\w*|[gd]clid|[gw]braid|gad_\w+|fbclid|msclkid|yclid|ysclid|srsltid|mc_[ce]id|_g[al])"
@@ -54,7 +53,8 @@ def _key(loc: str, site: Site) -> str:
 
 def _loose_key(site: Site) -> str:
     """Without scheme, www, case, final slash, tracking parameters and fragment."""
-    plain = f"split_part(regexp_replace(lower({_key('loc', site)}), '^https?://(www\\.)?', ''), '#', 1)"
+    caseless = f"lower(nfc_normalize({_key('loc', site)}))"
+    plain = f"split_part(regexp_replace({caseless}, '^https?://(www\\.)?', ''), '#', 1)"
     untracked = f"regexp_replace({plain}, '[?&]{_TRACKING}=[^&]*', '', 'g')"
     # The first parameter that is left may have lost its question mark.
     queried = f"regexp_replace({untracked}, '/*[?&]', '?')"
@@ -147,8 +147,8 @@ def _told(number: int, stored: StoredList, meaning: Meaning) -> Iterator[tuple[s
     def matches(place: int, pattern: str) -> str:
         return f"regexp_full_match({_cell(number, place)}, {bind(f'(?i){pattern}')})"
 
-    if (traffic := meaning.traffic) is not None and traffic in stored.decimal_marks:
-        yield "missing-traffic", f"{_LACKING} AND {stored.number(traffic, _cell(number, traffic))} > 0"
+    if (traffic := meaning.traffic) is not None and traffic in stored.numbers:
+        yield "missing-traffic", f"{_LACKING} AND {stored.numbers[traffic].value(_cell(number, traffic))} > 0"
     if (indexability := meaning.indexability) is not None and indexability in stored.headings:
         # A crawler calls images and scripts indexable too.
         is_page = "true" if meaning.content_type is None else matches(meaning.content_type, ".*html.*")
@@ -172,7 +172,12 @@ def sitemap_columns(pages: View) -> list[Column]:
         for each in pages.table.columns
         if each is not LOC
     )
-    return [LOC, Column("coverage", "word", width=130, beside_address=True), Column("near", "address", width=150), *fields]
+    return [
+        LOC,
+        Column("coverage", "word", width=130, beside_address=True),
+        Column("near", "address", width=150),
+        *fields,
+    ]
 
 
 def list_column(number: int, stored: StoredList, place: int | None, name: str) -> Column:

@@ -8,6 +8,7 @@ from typing import TextIO
 
 from ..base.cancel import Cancel
 from ..parse.rows import FIELD
+from ..parse.tables.table import storable
 from .columns import Column
 from .database import Database
 from .sql import bind
@@ -31,29 +32,41 @@ class Meaning:
 
 
 @dataclass(frozen=True)
+class Numbers:
+    """How a column writes its numbers."""
+
+    mark: str  # the decimal mark; empty for whole numbers
+    mixed: bool  # some cells are no number, like “n/a”
+    percent: bool
+
+    def value(self, cell: str) -> str:
+        digits = cell
+        for sign, plain in {".": "", ",": "", "%": "", self.mark: "."}.items():
+            if sign and sign != plain:
+                digits = f"replace({digits}, '{sign}', '{plain}')"
+        kind = "DOUBLE" if self.mark else "BIGINT"
+        unspaced = f"translate({digits}, {bind(_SPACES)}, '')"  # slow, and few numbers need it
+        value = f"coalesce(TRY_CAST({digits} AS {kind}), TRY_CAST({unspaced} AS {kind}))"
+        return f"if({_is_number(cell, self.mark)}, {value}, NULL)" if self.mixed else value
+
+
+@dataclass(frozen=True)
 class StoredList:
     table: str  # `loc`, and `c0`, `c1`, … for the other columns by their places; `rowid` gives the order
     rows: int
     headings: dict[int, str]  # of the other columns
-    decimal_marks: dict[int, str]  # of the columns of numbers; empty for whole numbers
-    percentages: set[int]
-
-    def number(self, place: int, cell: str) -> str:
-        mark = self.decimal_marks.get(place, ".")
-        for sign, plain in {".": "", ",": "", "%": "", mark: "."}.items():
-            if sign and sign != plain:
-                cell = f"replace({cell}, '{sign}', '{plain}')"
-        kind = "DOUBLE" if mark else "BIGINT"
-        unspaced = f"translate({cell}, {bind(_SPACES)}, '')"  # slow, and few numbers need it
-        return f"coalesce(TRY_CAST({cell} AS {kind}), TRY_CAST({unspaced} AS {kind}))"
+    numbers: dict[int, Numbers]
 
     def column(self, place: int, name: str, cell: str) -> Column:
-        if place not in self.decimal_marks:
+        if not (numbers := self.numbers.get(place)):
             return Column(name, text=cell, width=160)
-        number = self.number(place, cell)
-        if place in self.percentages:  # 6.57 and 0.0657 would both mislead, so exports keep “6.57%”
-            return Column(name, "number", cell, order=number, width=110)
-        return Column(name, "number", cell, number=number, width=110)
+        value = numbers.value(cell)
+        if numbers.percent:  # 6.57 and 0.0657 would both mislead, so exports keep “6.57%”
+            return Column(name, "number", cell, order=value, width=110)
+        if not numbers.mixed:
+            return Column(name, "number", cell, number=value, width=110)
+        json = f"coalesce(to_json({value}), to_json({cell}))"
+        return Column(name, "number", cell, json, value, typed={name: cell}, width=110)
 
 
 def store_list(
@@ -70,7 +83,7 @@ def store_list(
         with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
             longest = _write(rows, file)
         if not longest:
-            return StoredList("", 0, {}, {}, set())
+            return StoredList("", 0, {}, {})
         headings = {place: name for place, name in enumerate([*header, *constants]) if place != addresses}
         values = [_TRIMMED.format(f"c{place}") for place in range(len(header))]
         values += map(bind, constants.values())
@@ -89,9 +102,9 @@ def store_list(
         path.unlink(missing_ok=True)
     counts = ", ".join(["count(*)", *(f"count(c{place})" for place in headings)])
     total, *filled = database.query(f"SELECT {counts} FROM {table}", cancel)[0]
-    used = [place for place, count in zip(headings, filled, strict=True) if count]
+    used = {place: count for place, count in zip(headings, filled, strict=True) if count}
     headings = {place: name for place, name in headings.items() if name or place in used}
-    return StoredList(table, total, headings, *_numbers(database, table, used, cancel))
+    return StoredList(table, total, headings, _numbers(database, table, used, cancel))
 
 
 def _write(rows: Iterator[list[str]], file: TextIO) -> int:
@@ -99,47 +112,47 @@ def _write(rows: Iterator[list[str]], file: TextIO) -> int:
     writer = csv.writer(file, delimiter=FIELD, quoting=csv.QUOTE_ALL, lineterminator="\n")
     longest = 0
     while batch := list(itertools.islice(rows, 500)):
-        # Joining is several times quicker than the csv module, and right unless a cell needs quoting.
-        lines = list(map(FIELD.join, batch))
-        text = "\n".join(lines) + "\n"
-        if '"' in text or "\r" in text or text.count("\n") + text.count(FIELD) != sum(map(len, batch)):
-            longest = max(longest, *map(writer.writerow, batch))
-        else:
+        # Joining is several times quicker than the csv module, and right unless a cell needs care.
+        cells = "".join(map("".join, batch))
+        if cells.isprintable() and '"' not in cells:
+            lines = list(map(FIELD.join, batch))
             longest = max(longest, *map(len, lines))
-            file.write(text)
+            file.write("\n".join(lines) + "\n")
+        else:
+            longest = max(longest, *(writer.writerow(map(storable, row)) for row in batch))
     return longest
 
 
-def _spelling(mark: str) -> str:
-    """A number with this decimal mark. One with a leading zero is a code, and stays text."""
-    grouping = _SPACES + ".,".replace(mark, "") if mark else _SPACES + ".,"
-    whole = rf"(?:0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:[{grouping}]\d{{3}}){{1,4}})"
-    return rf"[+-]?{whole}" + (rf"(?:[{mark}]\d+)?(?:[eE][+-]?\d\d?)?[{_SPACES}]?%?" if mark else "")
+def _is_number(cell: str, mark: str) -> str:
+    """One with a leading zero is a code, and stays text."""
+    grouping = _SPACES + ".,".replace(mark, "")
+    whole = rf"[+-]?(?:0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:[{grouping}]\d{{3}}){{1,4}})"
+    rest = rf"(?:[{mark}]\d+)?(?:[eE][+-]?\d\d?)?[{_SPACES}]?%?" if mark else ""
+    return f"regexp_full_match({cell}, {bind(whole + rest)})"
 
 
-def _numbers(
-    database: Database, table: str, places: list[int], cancel: Cancel
-) -> tuple[dict[int, str], set[int]]:
-    """One spelling must fit a whole column. So 1,234 and 1.234 are whole, unless another cell is not."""
+def _numbers(database: Database, table: str, filled: dict[int, int], cancel: Cancel) -> dict[int, Numbers]:
+    """The columns that hold mostly numbers, each in the spelling that fits most of its cells.
 
-    def fitting(rows: str, trials: list[tuple[int, str]]) -> list[tuple[int, str]]:
-        # Tools write a dash or “n/a” where they have no number.
-        tests = (
-            f"bool_and(regexp_full_match(c{place}, {bind(_spelling(mark) + '|[-–—]|(?i:n/?a)')}))"
-            for place, mark in trials
-        )
-        found = database.query(f"SELECT {', '.join(tests)} FROM {rows}", cancel)[0] if trials else ()
-        return [trial for trial, fits in zip(trials, found, strict=True) if fits is not False]
+    So 1,234 and 1.234 are whole, unless another cell shows that the sign is a decimal mark.
+    """
 
-    trials = fitting(
-        f"(FROM {table} LIMIT {_SAMPLE})", [(p, mark) for p in places for mark in ("", ".", ",")]
-    )
-    marks: dict[int, str] = {}
-    while trials:  # each column's first spelling nearly always holds, so the others are not tried
-        firsts = list(dict(reversed(trials)).items())
-        marks.update(fitting(table, firsts))
-        trials = [trial for trial in trials if trial[0] not in marks and trial not in firsts]
-    decimal = [place for place, mark in marks.items() if mark]
-    tests = ", ".join(f"bool_or(ends_with(c{place}, '%'))" for place in decimal)
-    found = database.query(f"SELECT {tests} FROM {table}", cancel)[0] if decimal else ()
-    return marks, {place for place, percent in zip(decimal, found, strict=True) if percent}
+    def counts(tests: list[str], rows: str = table) -> tuple[int, ...]:
+        counted = ", ".join(f"count(*) FILTER ({test})" for test in tests)
+        return database.query(f"SELECT {counted} FROM {rows}", cancel)[0] if tests else ()
+
+    # Patterns are costly, so the first rows rule out the columns of words.
+    words = [f"regexp_matches(c{place}, '[\\pL/:]')" for place in filled]
+    wordy = counts(words, f"(FROM {table} LIMIT {_SAMPLE})")
+    places = [place for place, count in zip(filled, wordy, strict=True) if count < 0.9 * _SAMPLE]
+    best = dict.fromkeys(places, (0, ""))
+    for mark in ("", ".", ","):
+        fits = counts([_is_number(f"c{place}", mark) for place in places])
+        best |= {place: (fit, mark) for place, fit in zip(places, fits, strict=True) if fit > best[place][0]}
+        places = [place for place in places if best[place][0] < filled[place]]
+    best = {place: (fit, mark) for place, (fit, mark) in best.items() if 2 * fit > filled[place]}
+    percents = counts([f"ends_with(c{place}, '%')" for place in best])
+    return {
+        place: Numbers(mark, fit < filled[place], percent > 0)
+        for (place, (fit, mark)), percent in zip(best.items(), percents, strict=True)
+    }

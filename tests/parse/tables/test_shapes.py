@@ -62,6 +62,12 @@ def test_a_table_is_known_by_its_shape_and_its_addresses_by_their_values(data):
     assert (result.locs, result.parsed.kind) == ([A, B], "table")
 
 
+@pytest.mark.parametrize("header", ["loc,lastmod\n", "Seite,Datum\n"])
+def test_files_that_were_joined_lose_no_row(header):
+    result = read("".join(f"{header}{A}{n},\n" for n in range(6)))
+    assert (result.locs, result.state) == ([f"{A}{n}" for n in range(6)], "read")
+
+
 @pytest.mark.parametrize("seed", range(40))
 def test_any_layout_gives_the_same_addresses(seed):
     rng = random.Random(seed)

@@ -88,6 +88,8 @@ def _rows(sheet: Any, escaped: bool) -> Iterator[Row]:
     def text(value: object) -> str:
         if isinstance(value, datetime):
             return value.date().isoformat() if value.time() == time() else value.isoformat(" ", "seconds")
+        if isinstance(value, float) and value.is_integer():
+            return str(int(value))
         if escaped and isinstance(value, str) and "_x" in value:
             return _ESCAPED.sub(lambda found: chr(int(found[1], 16)), value)
         return "" if value is None else str(value)

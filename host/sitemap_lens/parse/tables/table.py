@@ -121,5 +121,7 @@ def _header_row(rows: Sequence[Sequence[str]]) -> int | None:
         if earlier and not named and words <= max(sum(map(bool, rows[up])) for up in with_address[:earlier]):
             continue
         if named or words > 1 or (words and width == 1):
-            ranks.append((not is_comment, named and words > 1, words, named, at if with_address else -at, at))
+            ranks.append(
+                (not is_comment, named and words > 1, words, named, -earlier, at if with_address else -at, at)
+            )
     return max(ranks)[-1] if ranks else None
