@@ -1,5 +1,11 @@
 // Generated from the host's requests and replies by scripts/generate.py. Do not edit.
 
+export type AcceptPattern = {
+  id: number;
+  type: "accept_pattern";
+  pattern: number;
+};
+
 export type Ack = {
   id: number;
   type: "ack";
@@ -114,7 +120,6 @@ export type DecideRedirects = {
   type: "decide_redirects";
   action: "accept" | "gone" | "reset" | "undo";
   row?: number | null;
-  like?: number | null;
   view?: number | null;
 };
 
@@ -150,7 +155,7 @@ export type ExportRequest = {
   id: number;
   type: "export";
   view: number;
-  format: "txt" | "csv" | "tsv" | "json" | "jsonl" | "xlsx" | "parquet" | "xml";
+  format: "txt" | "csv" | "tsv" | "json" | "jsonl" | "xlsx" | "html" | "parquet" | "xml";
   items?: string | null;
 };
 
@@ -331,6 +336,11 @@ export type MapChanged = {
   notes: Array<string>;
 };
 
+export type MapOpened = {
+  origins: Array<string>;
+  notes: Array<string>;
+};
+
 export type MapSite = {
   rows: number;
   hosts: Array<string>;
@@ -357,6 +367,12 @@ export type MatchesRequest = {
   limit: number;
 };
 
+export type MergeRedirects = {
+  id: number;
+  type: "merge_redirects";
+  name: string;
+};
+
 export type Omission = {
   reason: string;
   count: number;
@@ -381,7 +397,6 @@ export type OpenRedirects = {
   id: number;
   type: "open_redirects";
   name: string;
-  merge?: boolean;
 };
 
 export type Overview = {
@@ -419,6 +434,12 @@ export type PageStatusRequest = {
   loc: string;
 };
 
+export type PatternRow = {
+  number: number;
+  label: string;
+  rows: number;
+};
+
 export type ProgressMessage = {
   type: "progress";
   id: number;
@@ -431,8 +452,7 @@ export type RedirectDetails = {
   reason: string;
   candidates: Array<string>;
   decision: "accepted" | "chosen" | "gone" | null;
-  pattern: string | null;
-  alike: number;
+  patterns: Array<PatternRow>;
 };
 
 export type RedirectRequest = {
@@ -785,9 +805,10 @@ export type HostMessage = ResultMessage | ProgressMessage | ErrorMessage | Fetch
 
 export type Progress = Answers | Chunk | Count | LoadState;
 
-export type TextKey = keyof (typeof import("../locales/en/coverage.json") & typeof import("../locales/en/messages.json") & typeof import("../locales/en/setup.json") & typeof import("../locales/en/status.json") & typeof import("../locales/en/verify.json"));
+export type TextKey = keyof (typeof import("../locales/en/coverage.json") & typeof import("../locales/en/messages.json") & typeof import("../locales/en/redirects.json") & typeof import("../locales/en/setup.json") & typeof import("../locales/en/status.json") & typeof import("../locales/en/verify.json"));
 
 export type Calls = {
+  accept_pattern: { request: AcceptPattern; result: MapChanged };
   ack: { request: Ack; result: Done };
   cancel: { request: CancelRequest; result: Done };
   check: { request: Check; result: Groups };
@@ -805,8 +826,9 @@ export type Calls = {
   lookup: { request: LookUp; result: Sightings };
   map_site: { request: MapSiteRequest; result: MapSite };
   matches: { request: MatchesRequest; result: MatchWindow };
+  merge_redirects: { request: MergeRedirects; result: MapChanged };
   open: { request: Open; result: LoadState };
-  open_redirects: { request: OpenRedirects; result: MapChanged };
+  open_redirects: { request: OpenRedirects; result: MapOpened };
   overview: { request: OverviewRequest; result: Totals };
   page_status: { request: PageStatusRequest; result: PageStatus };
   redirect: { request: RedirectRequest; result: RedirectDetails };
@@ -822,7 +844,7 @@ export type Calls = {
   source: { request: SourceRequest; result: SourceWindow };
   status: { request: StatusRequest; result: Checked };
   status_counts: { request: StatusCountsRequest; result: StatusCounts };
-  suggest_redirects: { request: SuggestRedirects; result: MapChanged };
+  suggest_redirects: { request: SuggestRedirects; result: MapOpened };
   upload: { request: Upload; result: Done };
   verify: { request: VerifyRequest; result: Verified };
   view: { request: ViewRequest; result: Table };

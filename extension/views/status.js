@@ -85,12 +85,7 @@ async function offer(model, start) {
     { title: t("statusTitle"), confirm: t("statusStart"), cancel: t("cancel") },
     () => start({ limit: limit.valueAsNumber, sample: sample.checked, allow_hosts: allowed() }),
     h("p", {}, t("statusLead")),
-    Boolean(counts.checked) &&
-      h(
-        "p",
-        {},
-        goesOn ? t("statusGoesOn", counts.checked ?? 0) : t("statusAgain"),
-      ),
+    Boolean(counts.checked) && h("p", {}, goesOn ? t("statusGoesOn", counts.checked ?? 0) : t("statusAgain")),
     h(
       "p",
       {},

@@ -27,7 +27,9 @@ def test_rules_are_saved_and_what_they_lack_is_named(reader, site):
     reader.says("Exported 2 rules")
     reader.press("Export rules")
     assert reader.download("Cloudflare Pages") == ("_redirects", b"/a /new 301\n")
-    expect(reader.page.get_by_role("dialog")).to_contain_text("cannot match a query. Rows of the map: 3./b?id=1")
+    expect(reader.page.get_by_role("dialog")).to_contain_text(
+        "cannot match a query. Rows of the map: 3./b?id=1"
+    )
 
 
 def test_verdicts_show_as_they_come_and_outlast_cancel_and_a_reload(reader, site):
