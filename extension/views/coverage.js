@@ -97,7 +97,12 @@ class Coverage {
   /** @param {string} name */
   remove(name) {
     const others = this.#lists.filter((list) => this.#names.get(list) !== name);
-    return others.length ? this.result.run(others) : this.result.drop();
+    return others.length ? this.result.run(others) : this.clear();
+  }
+
+  /** The lists were set against an index's pages, so those stay on screen, and not its children. */
+  async clear() {
+    await Promise.all([this.result.drop(), this.#model.showEntries(false)]);
   }
 }
 
@@ -175,7 +180,7 @@ export async function install(model, frame) {
     const items = result.reply?.lists.map((list) => listItem(list, () => coverage.remove(list.name)));
     fill(lists, ...(items ?? []));
   });
-  const clear = button(t("clear"), () => result.drop(), "small");
+  const clear = button(t("clear"), () => coverage.clear(), "small");
   const panel = fill(
     frame.panel(t("coverageTitle"), () => model.kind === "coverage"),
     h("h2", { className: "with-action" }, t("coverageTitle"), clear),

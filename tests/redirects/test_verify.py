@@ -129,7 +129,7 @@ def test_the_result_exports_in_other_formats_and_is_itself_a_map(site, tmp_path)
         for name in ("v.xlsx", "v.parquet", "v.json"):
             result.export(tmp_path / name)
             assert verdicts(tmp_path / name) == ["broken", "gone"]
-    assert "verdict" in [cell.value for cell in openpyxl.load_workbook(tmp_path / "v.xlsx").active[1]]
+    assert "verdict" in [cell.value for cell in openpyxl.load_workbook(tmp_path / "v.xlsx")["URLs"][1]]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")

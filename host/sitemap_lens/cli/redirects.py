@@ -5,14 +5,14 @@ from typing import Any
 import click
 
 from .options import (
+    both_loaded,
+    exit_code,
     filter_options,
     filters_in,
     format_in,
     format_options,
     load_options,
-    loaded,
     source_argument,
-    write_report,
 )
 from .terminal import counted, output, progress_bar, warn
 
@@ -35,32 +35,15 @@ def suggest(**options: Any) -> int:
     The columns are from, to, confidence, reason and candidates. The confidence is sure, likely, unsure or
     none, and only the first two have a target. --show takes these four names.
     """
-    from dataclasses import replace
-
     from ..api.redirects import suggest_redirects
     from ..compare.hosts import HostMap, parse_pairs
 
-    if options["old"] == options["new"] == "-":
-        raise click.UsageError("Only one side can be standard input.")
     filters = filters_in(options, pages=False)
     format, hosts = format_in(options, "csv"), HostMap(parse_pairs(options["hosts"])).hosts
-    with (
-        loaded({**options, "source": options["old"]}) as old,
-        loaded({**options, "source": options["new"]}) as new,
-        output(options["output"], format) as target,
-    ):
+    with both_loaded(options) as (old, new), output(options["output"], format) as target:
         with progress_bar("Matching"):
             result = suggest_redirects(old, new, map_hosts=hosts)
         written = result.export(target, format, bom=not options["no_bom"], **filters)
-    complete = old.complete and new.complete
-    both = replace(
-        new.report,
-        source=f"{old.report.source} → {new.report.source}",
-        complete=complete,
-        files=old.report.files + new.report.files,
-        summary=f"Old: {old.report.summary}. New: {new.report.summary}",
-    )
-    write_report(both, options["report"])
     counts = ", ".join(f"{number:,} {name}" for name, number in result.counts.items())
     lacking = sum(result.counts.values())
     warn(f"The new side lacks {lacking:,} of {counted(old.report.urls, 'old URL')}: {counts}.")
@@ -68,4 +51,4 @@ def suggest(**options: Any) -> int:
         warn("Check the likely rows, and fill in the blank targets that you can.")
     for remark in filter(None, [result.missing, *written.remarks]):
         warn(remark)
-    return 0 if complete else 3
+    return exit_code(old, new)
