@@ -12,5 +12,8 @@ def as_utf8(data: bytes) -> tuple[bytes, str]:
 
     eras = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO
     found = chardet.detect(data, prefer_superset=True, max_bytes=len(data), encoding_era=eras)
+    # chardet vouches for all but a last, unfinished letter. Recoding would take longer than parsing.
+    if found["encoding"] == "utf-8" and data[-1:].isascii():
+        return data, "utf-8"
     encoding = found["encoding"] or "utf-8"  # None means binary data, which the caller refuses
     return data.decode(encoding, "replace").encode(), encoding
