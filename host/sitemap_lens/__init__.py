@@ -19,25 +19,20 @@ if TYPE_CHECKING:
     from .api.coverage import Coverage, ListReport
     from .api.redirects import suggest_redirects
     from .api.verify import Verification, export_redirects, verify_redirects
+    from .base.report import FileReport, NothingRead, Repair, Report, Side, Written
     from .base.results import (
         Alternate,
         Bar,
         Details,
-        FileReport,
         Finding,
         Group,
         Match,
         Matches,
-        NothingRead,
         Overview,
-        Repair,
-        Report,
         Row,
         SavedSnapshot,
         Section,
-        Side,
         StatusSummary,
-        Written,
     )
     from .redirects.rules import Rules
 
@@ -83,6 +78,6 @@ def __getattr__(name: str) -> object:
     # Imported at first use: start-up is most of a small job, and many commands need none of this.
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    homes = ("base.results", "api", "api.coverage", "api.redirects", "api.verify", "redirects.rules")
-    modules = (import_module(f".{home}", __name__) for home in homes)
-    return next(getattr(module, name) for module in modules if hasattr(module, name))
+    homes = "api base.report base.results api.coverage api.redirects api.verify redirects.rules"
+    modules = (import_module(f".{home}", __name__) for home in homes.split())
+    return next(getattr(module, name) for module in modules if name in vars(module))

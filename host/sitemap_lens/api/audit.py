@@ -5,18 +5,15 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ..base.cancel import Cancel
-from ..base.results import (
-    Finding,
-)
 from ..export.formats import format_of
 from ..service.sitemap import OpenSitemap
 from ..store.filters import Query
 from ..store.view import View
+from .tables import Target, export_view
 
 if TYPE_CHECKING:
     from ..audit.findings import Findings
-
-from .tables import Target, export_view
+    from ..base.results import Finding
 
 
 class Audit:
@@ -31,13 +28,13 @@ class Audit:
     def errors(self) -> int:
         return sum(group.count for group in self.groups if group.severity == "error")
 
-    def __iter__(self) -> Iterator[Finding]:
+    def __iter__(self) -> Iterator["Finding"]:
         return self._findings.all(Cancel())
 
-    def first(self, rule: str, limit: int = 10) -> list[Finding]:
+    def first(self, rule: str, limit: int = 10) -> list["Finding"]:
         return [located.finding for located in self._findings.of_rule(rule, 0, int(limit), Cancel())]
 
-    def of_page(self, loc: str) -> list[Finding]:
+    def of_page(self, loc: str) -> list["Finding"]:
         from ..service.details import listings
 
         rows = [listing.row for listing in listings(self._opened, loc, Cancel())]

@@ -2,15 +2,12 @@
 
 from typing import TYPE_CHECKING, Unpack
 
-from ..base.results import (
-    Written,
-)
+from ..base.report import Written
 from ..service.sitemap import OpenSitemap
+from .tables import Filters, Result, Target, export_view
 
 if TYPE_CHECKING:
     from ..compare.changes import Comparison
-
-from .tables import Filters, Result, Target, export_view
 
 
 class Diff(Result):

@@ -1,5 +1,7 @@
 """`load` a source, then ask the `Sitemap`."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from pathlib import Path
@@ -7,18 +9,7 @@ from typing import IO, TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from ..base.cancel import Cancel
 from ..base.files import write_whole
-from ..base.results import (
-    Alternate,
-    Details,
-    Matches,
-    Overview,
-    Report,
-    Row,
-    SavedSnapshot,
-    Section,
-    StatusSummary,
-    Written,
-)
+from ..base.report import Report, Written
 from ..loading.report import report
 from ..loading.session import Session
 from ..loading.source import interpret
@@ -32,6 +23,7 @@ from .diff import Diff
 from .tables import Filters, Target, export_view, objects_of
 
 if TYPE_CHECKING:
+    from ..base.results import Details, Matches, Overview, Row, SavedSnapshot, Section, StatusSummary
     from ..service.coverage import ListSource
     from .coverage import Coverage
 
@@ -49,7 +41,7 @@ def load(
     progress: Callable[[int, int, int], object] | None = None,
     base_url: str | None = None,
     column: str | None = None,
-) -> "Sitemap":
+) -> Sitemap:
     """Read a sitemap's address, a site, a file, a folder or bytes, and with `follow` all child sitemaps.
 
     A file that fails is a gap in `Sitemap.report`; `NothingRead` is raised only if no sitemap was read.
@@ -99,7 +91,13 @@ class Sitemap:
         return self._opened.pages(Query.of(filters), Cancel(), root_only=self._root_only)
 
     def rows(self, **filters: Unpack[Filters]) -> Iterator[Row]:
-        return map(_row, objects_of(self._opened, self._view(filters)))
+        from ..base.results import Alternate, Row
+
+        def row(values: dict[str, Any]) -> Row:
+            values["alternates"] = [Alternate(**link) for link in values.get("alternates", ())]
+            return Row(**values)
+
+        return map(row, objects_of(self._opened, self._view(filters)))
 
     def __iter__(self) -> Iterator[Row]:
         return self.rows()
@@ -133,9 +131,7 @@ class Sitemap:
         """Save everything as one file that `load` opens offline: at `path`, or in the shared folder."""
         return self._opened.snapshot(Cancel(), None if path is None else Path(path), name)
 
-    def diff(
-        self, new: "Sitemap", *, map_hosts: Mapping[str, str] | None = None, strict: bool = False
-    ) -> Diff:
+    def diff(self, new: Sitemap, *, map_hosts: Mapping[str, str] | None = None, strict: bool = False) -> Diff:
         """Compare this, as the old side, with `new`. `map_hosts` gives the new name of each old host."""
         from ..service.compare import compare
 
@@ -143,7 +139,7 @@ class Sitemap:
             new._opened, compare(new._opened, self._opened, new._opened, map_hosts or {}, strict, Cancel())
         )
 
-    def coverage(self, *lists: "ListSource", column: str | None = None) -> "Coverage":
+    def coverage(self, *lists: ListSource, column: str | None = None) -> Coverage:
         """Set the sitemap against lists of addresses, such as a crawl: files, or their bytes.
 
         `column` names the addresses in a list that has several such columns.
@@ -211,8 +207,3 @@ class Sitemap:
             write_whole(Path(target), chunks, self._opened.session.database.workspace)
         else:
             target.writelines(chunks)
-
-
-def _row(values: dict[str, Any]) -> Row:
-    values["alternates"] = [Alternate(**link) for link in values.get("alternates", ())]
-    return Row(**values)

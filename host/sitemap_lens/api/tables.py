@@ -5,22 +5,16 @@ import os
 from collections.abc import Iterator, Sequence
 from datetime import date
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, TypedDict, Unpack
+from typing import IO, Any, TypedDict, Unpack
 
 from ..base.cancel import Cancel
-from ..base.results import (
-    Written,
-)
+from ..base.report import Written
 from ..base.terms import Change, StatusFilter
 from ..export.formats import format_of
 from ..service.sitemap import OpenSitemap
 from ..store.filters import Query
-from ..store.view import View
-
-if TYPE_CHECKING:
-    pass
-
 from ..store.tables import ResultTable
+from ..store.view import View
 
 Target = str | os.PathLike[str] | IO[bytes]
 Texts = str | Sequence[str] | None
@@ -73,10 +67,9 @@ class Result:
 
     def __init__(self, opened: OpenSitemap, table: ResultTable) -> None:
         self._opened, self._table = opened, table
-        self.counts = self._view({}).subset_counts(
-            Cancel()
-        )  # its summary; the filter `show` takes these names
-        self.missing = opened.missing(self._view({}))  # what it lacks, such as files that were not read
+        whole = self._view({})
+        self.counts = whole.subset_counts(Cancel())  # its summary; the filter `show` takes these names
+        self.missing = opened.missing(whole)  # what it lacks, such as files that were not read
 
     def _view(self, filters: Filters) -> View:
         return View(self._table, Query.of(filters))

@@ -1,11 +1,10 @@
-"""The values that the library returns and the host sends."""
+"""The values that the library returns and the host sends, beside those of `report.py`."""
 
 import datetime
 from dataclasses import dataclass, field
 from typing import Any
 
-from .errors import SitemapError
-from .terms import Kind, Severity, State
+from .terms import Severity
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,44 +35,6 @@ class Row:
     final_url: str | None = None
     final_status: int | str | None = None
     hops: int | None = None
-
-
-@dataclass(frozen=True)
-class Repair:
-    line: int
-    message: str
-
-
-@dataclass(frozen=True)
-class FileReport:
-    url: str
-    kind: Kind | None
-    state: State
-    reason: str | None
-    http_status: int | None
-    entries: int
-    fetched_at: str | None
-    final_url: str | None
-    repairs: list[Repair]
-
-
-@dataclass(frozen=True)
-class Report:
-    """What was read and what is missing. `dataclasses.asdict` gives the JSON of `--report`."""
-
-    source: str
-    complete: bool
-    urls: int
-    files: list[FileReport]
-    summary: str
-
-
-class NothingRead(SitemapError):
-    """The source gave no sitemap at all. `report` says what was tried."""
-
-    def __init__(self, message: str, report: Report) -> None:
-        super().__init__(message)
-        self.report = report
 
 
 @dataclass(frozen=True)
@@ -178,22 +139,3 @@ class SavedSnapshot:
     urls: int
     complete: bool
     problem: str | None  # why it cannot be opened
-
-
-@dataclass(frozen=True)
-class Side:
-    """The old or the new side of a comparison."""
-
-    source: str
-    retrieved_at: str | None  # a local file does not say when its content was retrieved
-    urls: int
-    complete: bool
-    summary: str
-    files: list[FileReport]
-
-
-class Written(int):
-    """How many rows an export holds. A sitemap must be valid, so that format may alter or drop some."""
-
-    left_out: int = 0
-    remarks: tuple[str, ...] = ()

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 def diff(**options: Any) -> int:
     """Compare two sources: added, absent, changed or unknown."""
 
-    from ..base.results import Written
+    from ..base.report import Written
     from ..compare.hosts import HostMap, parse_pairs
 
     filters = filters_in(options, pages=False)

@@ -19,7 +19,7 @@ from .terminal import counted, progress_bar, warn, write_lines
 
 if TYPE_CHECKING:
     from ..api import Filters, Sitemap
-    from ..base.results import Report
+    from ..base.report import Report
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Options = dict[str, Any]
@@ -143,7 +143,7 @@ def check_targets(options: Options) -> None:
 def loaded(options: Options) -> Iterator["Sitemap"]:
     """Load SOURCE, and afterwards say what was repaired and what is missing."""
     from ..api import load
-    from ..base.results import NothingRead
+    from ..base.report import NothingRead
 
     check_targets(options)
     names = ("only", "allow_hosts", "headers", "user_agent", "timeout", "concurrency", "base_url", "column")

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 def export_pages(sitemap: "Sitemap", options: Options, format: str, filters: "Filters") -> int:
     """Gives the exit code."""
-    from ..base.results import Written
+    from ..base.report import Written
 
     written, more = Written(), {name: options.get(name) for name in ("items", "base_url")}
     with output(options["output"], format) as target:

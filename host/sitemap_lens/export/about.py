@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..base.results import Side
+from ..base.report import Side
 from ..base.version import VERSION
 from ..store.tables import Basis
 from .job import Job

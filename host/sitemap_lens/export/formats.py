@@ -1,15 +1,14 @@
 """Each format, once. The choices of `--format`, file extensions and the reader's menu derive from these."""
 
 import os
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..base.errors import UsageError
 from ..base.messages import Message, clipped
 from ..store import lines
 
 
-@dataclass(frozen=True)
-class Format:
+class Format(NamedTuple):
     """DuckDB writes a format of lines. Any other names a module here that has `write(job)`."""
 
     writer: lines.Lines | str

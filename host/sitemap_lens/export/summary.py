@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 
 from ..audit.findings import Findings, FindingsResult
 from ..audit.run import RULES
-from ..base.results import Bar, FileReport, Group, Side
+from ..base.report import FileReport, Side
+from ..base.results import Bar, Group
 from ..base.terms import Severity
 from ..loading.files import GAPS
 from ..store import overview, report

@@ -17,7 +17,7 @@ from rustpy_xlsxwriter import Format, write_worksheets
 from ..base.dates import W3C, read_date
 from ..base.errors import SitemapError
 from ..base.messages import Message
-from ..base.results import FileReport
+from ..base.report import FileReport
 from ..store import report
 from ..store.database import no_room
 from ..store.filters import Query

@@ -8,15 +8,19 @@ finds all parsers busy. Downloads wait on disk meanwhile, so memory holds one fi
 import os
 import threading
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..base.cancel import Cancel
 from ..base.errors import Cancelled
 from ..parse.file import parse
 from ..parse.parsed import Parsed
 from .workers import Worker, WorkerLost, can_start
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 _MOST_WORKERS = 7
@@ -48,10 +52,15 @@ class Parsers:
         self._changed = threading.Condition()
         self._idle: list[Worker | None] = [None]  # None stands for this process
         self._workers: list[Worker] = []
-        # The allocator keeps each thread's freed memory for that thread, so a large load uses one.
-        self._thread = ThreadPoolExecutor(1, "parse")
         self._bytes = 0
         self._most = min(CORES - 1, _MOST_WORKERS) if can_start() else 0
+
+    @cached_property
+    def _thread(self) -> "Executor":
+        """The allocator keeps each thread's freed memory for that thread, so a large load uses one."""
+        from concurrent.futures import ThreadPoolExecutor
+
+        return ThreadPoolExecutor(1, "parse")
 
     def parse(
         self, body: Path, spool: Path, cancel: Cancel, cut: str | None, robots: bool, column: str | None

@@ -19,7 +19,6 @@ from ..base.messages import Message, joined
 from ..net.exchange import Transport
 from ..net.fetch import Fetched, Fetcher
 from ..net.site import Skipped
-from ..parse.file import take_table
 from ..parse.parsed import Parsed
 from ..parse.rows import BatchWriter
 from ..store.database import Database
@@ -162,6 +161,7 @@ class Reader:
     def _parse_parquet(self, body: Path, spool: Path, column: str | None, cancel: Cancel) -> Parsed:
         """The store reads this format, so it cannot go to a worker."""
         from ..parse.tables.objects import from_objects
+        from ..parse.tables.pages import take_table
 
         parsed = Parsed()
         with spool.open("wb") as rows:

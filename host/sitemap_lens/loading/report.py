@@ -1,7 +1,7 @@
 """The account of a load: every file met, and whether anything is missing."""
 
 from ..base.messages import Message
-from ..base.results import FileReport, NothingRead, Repair, Report, Side
+from ..base.report import FileReport, NothingRead, Repair, Report, Side
 from .files import GAPS, File, count_pages, summary
 from .session import Session
 

@@ -1,13 +1,16 @@
 """One file of an open sitemap: its text, XPath on it, and its tree."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from ..base.cancel import Cancel
 from ..base.errors import UsageError
 from ..base.messages import Message, clipped
-from ..base.results import Matches
 from ..loading.files import File
 from .sitemap import OpenSitemap
+
+if TYPE_CHECKING:
+    from ..base.results import Matches
 
 
 def file_at(sitemap: OpenSitemap, url: str | None, cancel: Cancel) -> File:
@@ -24,7 +27,7 @@ def file_at(sitemap: OpenSitemap, url: str | None, cancel: Cancel) -> File:
     return files[0]
 
 
-def xpath(sitemap: OpenSitemap, file: File, expression: str, cancel: Cancel) -> Matches:
+def xpath(sitemap: OpenSitemap, file: File, expression: str, cancel: Cancel) -> "Matches":
     from ..inspect import tree
 
     return tree.xpath(file, expression, cancel)

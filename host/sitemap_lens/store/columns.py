@@ -1,7 +1,7 @@
 """Each column, once. Exports, sort keys, the workbook and the reader's grid all derive from these."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from . import sql
 
@@ -110,8 +110,7 @@ FINDING_COLUMNS = [
 ]
 
 
-@dataclass(frozen=True)
-class Items:
+class Items(NamedTuple):
     """Another shape of export: one row for each of a page's images, say."""
 
     rows: str  # a relation over the pages, which stand at {}

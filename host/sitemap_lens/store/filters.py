@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 from ..base.dates import read_date
 from ..base.errors import UsageError
@@ -18,8 +18,7 @@ if TYPE_CHECKING:
     from .tables import Table
 
 
-@dataclass(frozen=True)
-class Filter:
+class Filter(NamedTuple):
     name: str  # the library's keyword and, with hyphens, the option
     help: str
     needs: str  # the field that a table must have

@@ -4,14 +4,13 @@ import csv
 import io
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from .columns import Column
 from .sql import bind
 
 
-@dataclass(frozen=True)
-class Lines:
+class Lines(NamedTuple):
     line: Callable[[Sequence[Column]], str]
     delimiter: str = ""
     newline: str = "\n"

@@ -32,7 +32,11 @@ def _items(cells: list[bytes]) -> Iterable[int]:
 
 
 def _videos(cells: list[bytes]) -> Iterable[int]:
-    return (count if (count := cell.count(b"{")) < 2 else len(json.loads(cell)) for cell in cells)
+    """A title may hold a brace too, so only none or one is proof."""
+    braces = list(map(bytes.count, cells, repeat(b"{")))
+    if max(braces, default=0) < 2:
+        return braces
+    return (count if count < 2 else len(json.loads(cell)) for count, cell in zip(braces, cells, strict=True))
 
 
 _COUNTED: dict[str, Callable[[list[bytes]], Iterable[int]]] = {

@@ -3,12 +3,12 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from ..base.cancel import Cancel
 from ..base.errors import UsageError
 from ..base.messages import Message, clipped, to_json
-from ..base.results import Side
+from ..base.report import Side
 from .columns import LASTMOD, LOC, PAGE_COLUMNS, PAGE_ITEMS, Column, Items, present
 from .database import Database
 from .filters import FILTERS, Query
@@ -21,8 +21,7 @@ MESSAGE = "MESSAGE"
 PAGE_FIELDS = frozenset({"loc", "day", "sitemap", "alternates", "rule", "status", "listings"})
 
 
-@dataclass(frozen=True)
-class Selection:
+class Selection(NamedTuple):
     """What follows SELECT's list to give some rows in order, and whether it reads the database's tables."""
 
     text: str
@@ -40,8 +39,7 @@ class Basis:
     caveats: list[str] = field(default_factory=list)  # what it lacks, beyond the gaps of its sides
 
 
-@dataclass(frozen=True)
-class Subset:
+class Subset(NamedTuple):
     """Some rows of a result that its summary counts, and that the filter `show` picks by name."""
 
     condition: str

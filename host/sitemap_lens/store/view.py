@@ -4,8 +4,7 @@ import json
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..base.cancel import Cancel
 from ..base.errors import SitemapError, UsageError
@@ -22,8 +21,7 @@ _SETTLE_SECONDS = 0.5
 _FILES_IN_CELL = 20
 
 
-@dataclass(frozen=True)
-class Counts:
+class Counts(NamedTuple):
     total: int
     shown: int
     undated: int  # rows that only the date filter hides, for having no date

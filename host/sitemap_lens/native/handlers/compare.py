@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from ...base.results import Side
+from ...base.report import Side
 from ...loading.files import GAPS
 from ...loading.session import Session
 from ...store.filters import Query

@@ -127,14 +127,15 @@ class _Shapes(dict[bytes, Shape | None]):
             root = parser.close()
         except ElementTree.ParseError:
             return None
-        if len(root) != 1 or root.find("/".join("*" * _MAX_DEPTH)) is not None:
+        texts = holes.count(_TEXT_HOLE)
+        may_be_deep = skeleton.count(b"</") - texts >= _MAX_DEPTH - 1
+        if len(root) != 1 or (may_be_deep and root.find("/".join("*" * _MAX_DEPTH)) is not None):
             return None
         sample = read_entries(cast(Element, root), "url", Notes())
         marks = _MARKED.findall(sample.data)
         if sample.rows != 1 or sample.notes.items or len({number for _, number in marks}) != len(marks):
             return None
         # Texts that the walk runs together keep their padding, and so does the white space between them.
-        texts = holes.count(_TEXT_HOLE)
         if b" " in _MARKED.sub(lambda mark: b"" if int(mark[2]) >= texts else mark[0], sample.data):
             return None
         return Shape(skeleton, numbers, sample)
