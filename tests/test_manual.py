@@ -4,16 +4,29 @@ import re
 import shlex
 
 import pytest
+import urllib3
 
 import sitemap_lens
 from sitemap_lens.cli.commands import with_commands
 from sitemap_lens.demo.server import demo_site
 from sitemap_lens.native.handlers import HANDLERS
-from support import ROOT, run
+from support import ROOT, run, urlset
 
 PAGES = {path.name: path for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}
 TEXTS = {name: path.read_text(encoding="utf-8") for name, path in PAGES.items()}
 EXAMPLE = re.compile(r"^```(sh|python)\n(.*?)^```", re.M | re.S)
+
+
+def provide_files(folder, origin):
+    """Those that the examples take for granted."""
+    downloads = {"crawl.csv": "crawl.csv", "console.zip": "search-console.zip"}
+    downloads["search-console.zip"] = "search-console.zip"
+    for name, path in downloads.items():
+        (folder / name).write_bytes(urllib3.request("GET", f"{origin}/{path}").data)
+    (folder / "map.csv").write_text(f"from,to\n{origin}/old,{origin}/new\n")
+    (folder / "moved.csv").write_text(f"Ancienne adresse;Nouvelle adresse\n{origin}/old;{origin}/new\n")
+    with sitemap_lens.load(urlset(f"{origin}/old")) as sitemap:
+        sitemap.snapshot(folder / "before.sitemaplens")
 
 
 @pytest.mark.usefixtures("saved")
@@ -23,11 +36,13 @@ def test_the_examples_run(name, tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     for variable in ("XDG_CONFIG_HOME", "XDG_DATA_HOME"):
         monkeypatch.delenv(variable, raising=False)
-    names = {}
+    names = {"sitemap_lens": sitemap_lens}
     with demo_site() as start:
+        provide_files(tmp_path, origin := start.rpartition("/")[0])
         for language, example in EXAMPLE.findall(TEXTS[name]):
             code = example.replace("https://example.com/sitemap.xml", start)
-            code = re.sub(r"(?:https://)?example\.com", start.rpartition("/")[0], code)
+            code = code.replace("staging.example.com", origin.replace("127.0.0.1", "localhost"))
+            code = re.sub(r"(?:https://)?(?:\w+\.)?example\.com", origin, code)
             if language == "python":
                 exec(code, names)
             for line in re.findall(r"^sitemap-lens (.*)", code, re.M):

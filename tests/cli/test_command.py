@@ -150,10 +150,14 @@ def test_a_full_disk_is_named_and_leaves_the_old_output(tmp_path, scratch, size)
     assert (tmp_path / "o.json").read_text() == "old"
 
 
-def test_the_command_line_never_imports_pydantic():
-    done = run("urls", "-", input=urlset(A), env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
-    assert "duckdb" in done.err
-    assert "pydantic" not in done.err
+def test_a_command_imports_only_the_libraries_that_it_needs():
+    def imported(*options):
+        done = run("urls", "-", *options, input=urlset(A), env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
+        names = {line.rpartition("|")[2].strip() for line in done.err.splitlines()}
+        return names & {"chardet", "duckdb", "jinja2", "lxml", "numpy", "pydantic", "rich", "urllib3"}
+
+    assert imported("--format", "csv") == set()
+    assert imported("--contains", "example") == {"duckdb"}
 
 
 def test_a_shell_can_complete_commands_options_and_files():
