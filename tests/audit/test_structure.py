@@ -31,12 +31,38 @@ def test_each_file_that_search_engines_reject_is_caught(name):
         ("<changefrequency/>", "<changefrequency> is not allowed in <url>. Did you mean <changefreq>?"),
         ("<link/>", "<link> is not allowed in <url>. Did you mean <xhtml:link>?"),
         ("<video:title/>", "<video:title> is not allowed in <url>. It belongs in <video:video>."),
+        ("<urlset/>", "<urlset> is not allowed in <url>."),
+        (image(A, "<title/>"), "<title> is not allowed in <image:image>. Did you mean <image:title>?"),
+        (image(A, "<loc/>"), "<loc> is not allowed in <image:image>. Did you mean <image:loc>?"),
         ("<colour/>", "<colour> is not allowed in <url>."),
     ],
 )
 def test_a_tag_out_of_place_is_told_its_spelling_or_its_place(more, said):
     with sitemap_lens.load(urlset(url(A, more))) as sitemap:
         assert [(f.loc, f.problem) for f in sitemap.check().first("unknown-tag")] == [(A, said)]
+
+
+@pytest.mark.parametrize(
+    ("data", "rules"),
+    [
+        (urlset(url(A, video())).replace(b"sitemap-video", b"sitemap-image"), ["wrong-namespace"]),
+        (
+            urlset(url(A, image(A))).replace(
+                b"google.com/schemas/sitemap-image/1.1", b"sitemaps.org/schemas/sitemap/0.9"
+            ),
+            ["wrong-namespace"],
+        ),
+        (urlset(A[:-1] + A), ["invalid-url", "suspicious-url"]),
+        (urlset(url(A, image(A[:-1] + A))), ["invalid-image"]),
+        (urlset(url(A, video(thumbnail_loc=A[:-1] + A))), ["invalid-video"]),
+        (urlset(url(A, alternate("en", A) + alternate("fr", A[:-1] + A))), ["hreflang-code"]),
+        (urlset("https://undefined/a"), ["suspicious-url"]),
+    ],
+    ids=range(7),
+)
+def test_a_slip_in_a_generators_template_raises_its_rule(data, rules):
+    with sitemap_lens.load(data) as sitemap:
+        assert [group.rule for group in sitemap.check().groups] == rules
 
 
 def test_a_fault_far_into_a_file_has_its_row_and_line_also_in_a_snapshot(tmp_path):

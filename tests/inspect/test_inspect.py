@@ -9,10 +9,10 @@ A = "https://a.example/"
 
 
 def test_details_name_every_listing():
-    data = urlset(url(A, image("i", "<image:title>t</image:title>") + alternate("en", A)), A + "b", A)
+    data = urlset(url(A, image(A + "i", "<image:title>t</image:title>") + alternate("en", A)), A + "b", A)
     shown = json.loads(run("details", "-", A, input=data).out)
     assert [(listing["line"], listing["images"]) for listing in shown["listings"]] == [
-        (3, [{"loc": "i", "title": "t"}]),
+        (3, [{"loc": A + "i", "title": "t"}]),
         (5, []),
     ]
     assert [finding["rule"] for finding in shown["findings"]] == ["duplicate-url", "retired-tag"]

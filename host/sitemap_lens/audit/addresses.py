@@ -55,6 +55,7 @@ def invalid_url(context: Context) -> Iterator[Selection]:
         ),
         f"{character} <> ''": Message("audit.character", character=point),
         "regexp_matches(loc, '%([^0-9A-Fa-f]|.[^0-9A-Fa-f]|.?$)')": Message("audit.bare-percent"),
+        "regexp_matches(loc, '(?i)^https?://[^/?#]*https?://')": Message("audit.origin-twice"),
         f"{_SCHEME} AND NOT regexp_matches(loc, '(?i)^https?:')": Message("audit.other-scheme"),
         f"{_SCHEME} AND NOT regexp_matches(loc, {_AUTHORITY})": Message("audit.no-host"),
     }
@@ -179,7 +180,7 @@ def near_duplicate_url(context: Context) -> Iterator[Selection]:
 def suspicious_url(context: Context) -> Iterator[Selection]:
     parameter = f"regexp_extract(loc, {bind(_SESSION)}, 1)"
     path = "regexp_extract(loc, '^[^/?#]*//[^/?#]*([^?#]*)', 1)"
-    unset = f"regexp_extract({path}, {bind(_UNSET)}, 1)"
+    unset = f"regexp_extract(split_part(loc, '?', 1), {bind(_UNSET)}, 1)"
     cases = {
         "contains(loc, '&amp;')": Message("audit.escaped-twice"),
         f"{parameter} <> ''": Message("audit.tracking", name=quoted(parameter)),

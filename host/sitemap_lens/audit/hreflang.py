@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from ..base.messages import Message
 from ..store import sql
 from ..store.findings import Selection
+from ..store.sql import bind
 from .rule import Context, Found, quoted, rule
-from .values import hreflang_fault
+from .values import FULL_ADDRESS, hreflang_fault
 
 _PLACE = "'link ' || number"
 
@@ -19,7 +20,7 @@ def _key(address: str) -> str:
 
 def _links(context: Context) -> str:
     """Every alternate, with hashes in place of the addresses: there are several for each page."""
-    absolute = "regexp_matches(address, '(?i)^https?://[^/]')"
+    absolute = f"regexp_matches(address, {bind(f'^(?:{FULL_ADDRESS})')})"
     cells = f"id, number, code, {_key('loc')} AS page, {_key('address')} AS target, {absolute} AS is_absolute"
     return context.tables.shared("links", f"SELECT {cells} FROM {context.tables.links}")
 

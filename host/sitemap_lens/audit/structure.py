@@ -96,7 +96,9 @@ def _suggestion(written: str, names: tuple[str, ...]) -> str | None:
 @lru_cache(maxsize=1024)
 def _unknown(written: str, usual: str, parent: Tag) -> Message:
     message = Message("audit.not-allowed", tag=clipped(written), parent=parent.name)
-    if usual in _HOMES:
+    if usual in ROOTS:
+        return message
+    if usual in _HOMES and usual not in (child.local for child in parent.children):
         return joined(message, Message("audit.belongs", parent=_HOMES[usual]))
     near = _suggestion(written, tuple(child.name for child in parent.children))
     return joined(message, near and Message("audit.near-tag", tag=near))
@@ -125,6 +127,9 @@ class _Walk:
         """The usual prefix of the namespace meant, None for a foreign one; the name; a wrong namespace."""
         namespace, _, local = str(element.tag).rpartition("}")
         namespace = namespace[1:] or element.nsmap.get(None, self._default)
+        named_as_usual = f"{element.prefix}:{local}" in _HOMES
+        if named_as_usual and _PREFIXES.get(namespace, element.prefix) != element.prefix:
+            return element.prefix, local, namespace  # another part's namespace, as after copying a line
         if namespace == self._document.namespace:
             return "", local, None
         if namespace in _PREFIXES:
@@ -133,7 +138,7 @@ class _Walk:
             return (like[1] or like[2] or "").lower(), local, namespace
         if local == LINK.local and "hreflang" in element.attrib:
             return LINK.prefix, local, namespace
-        if f"{element.prefix}:{local}" in _HOMES:
+        if named_as_usual:
             return element.prefix, local, namespace
         return (None, local, None) if namespace else ("", local, "")
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..base.dates import is_w3c
 from ..base.messages import Message, clipped, joined
 
-FULL_ADDRESS = r"(?i)(?:https?|ftp)://[^\s/?#]"
+FULL_ADDRESS = r"(?i)(?:https?|ftp)://(?:[^\s/?#]*@)?(?:\[[^\]]+\]|[^\s/?#:]+)(?::\d+)?(?:[/?#]|$)"
 PRIORITY = r"\+?(0+\.?|0*\.\d+|0*1(\.0*)?)|-0+(\.0*)?"
 _HREFLANG = re.compile(r"([a-z]{2})(?:-([a-z]{4}))?(?:-([a-z]{2}))?", re.I | re.A)
 
