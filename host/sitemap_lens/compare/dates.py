@@ -7,6 +7,30 @@ from ..base.dates import possible_days, read_date
 _CLOCK = re.compile(r"(?<![\d:+-])(\d\d?):(\d\d)(?::\d\d(?:[.,]\d+)?)? ?(?:([ap])\.?m)?", re.I | re.A)
 
 
+# How a spreadsheet in another language begins a month's name.
+_MONTHS = {
+    "jan": "jan|ene|gen|янв",
+    "feb": "f[eé][bv]|фев",
+    "mar": "m[aä]r|mrz|мар",
+    "apr": "a[pvb]r|апр",
+    "may": "ma[iyg]|ма[йя]",
+    "jun": "jun|juin|giu|июн",
+    "jul": "jul|juil|lug|июл",
+    "aug": "aug|ao[uû]|ago|авг",
+    "sep": "se[pt]|сен",
+    "oct": "o[cktu]t|окт",
+    "nov": "nov|ноя",
+    "dec": "d[eéi][cz]|дек",
+}
+_MONTH = re.compile(
+    rf"(?i)(?<=\d)[. -]+(?:de )?(?:{'|'.join(f'(?P<{m}>{p})' for m, p in _MONTHS.items())})\D*"
+)
+
+
+def _in_english(written: str) -> str:
+    return _MONTH.sub(lambda found: f" {found.lastgroup} ", written, 1)
+
+
 def _clock(written: str) -> tuple[int, int] | None:
     if found := _CLOCK.search(written):
         hour, half = int(found[1]), (found[3] or "").lower()
@@ -15,13 +39,16 @@ def _clock(written: str) -> tuple[int, int] | None:
 
 
 def same_date(old: str, new: str, old_is_table: bool, new_is_table: bool) -> bool:
-    """A spreadsheet reorders a date, and drops its zone, its seconds or its whole time."""
+    """A spreadsheet reorders a date, translates it, adds midnight, or drops the zone, seconds or time."""
+    old, new = _in_english(old), _in_english(new)
     one, other = read_date(old), read_date(new)
     if one and other and one[1] == other[1]:
         return True
     if not possible_days(old) & possible_days(new):
         return False
     clocks = _clock(old), _clock(new)
-    return (old_is_table and clocks[0] in (None, clocks[1])) or (
-        new_is_table and clocks[1] in (None, clocks[0])
-    )
+    return (old_is_table and _may_be_saved_as(*clocks[::-1])) or (new_is_table and _may_be_saved_as(*clocks))
+
+
+def _may_be_saved_as(original: tuple[int, int] | None, saved: tuple[int, int] | None) -> bool:
+    return saved in (None, original or (0, 0))
