@@ -235,6 +235,14 @@ def test_where_robots_txt_names_only_dead_sitemaps_the_usual_addresses_are_tried
     assert loaded(site.origin)[0] == ["old"]
 
 
+def test_a_robots_txt_that_names_only_itself_names_no_sitemap(site):
+    site["/robots.txt"] = f"Sitemap: {site / 'robots.txt'}".encode()
+    with pytest.raises(sitemap_lens.NothingRead, match=f"read {site.origin}: No sitemap was found"):
+        loaded(site.origin)
+    site["/sitemap.xml"] = urlset(A + "1")
+    assert loaded(site.origin)[0] == ["1"]
+
+
 def test_a_robots_txt_that_errs_is_a_gap(site):
     site["/robots.txt"], site["/sitemap.xml"] = reply(status=503, retry_after=0), urlset(A + "1")
     locs, report = loaded(site.origin)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..base.cancel import Cancel
 from ..base.messages import Message, joined, listed
-from ..net.address import Address, parse_address
+from ..net.address import Address, parse_address, resolve
 from ..parse.file import text_of
 from ..parse.parsed import Parsed
 from ..parse.rows import Child
@@ -38,7 +38,7 @@ def read_start(reader: Reader, source: Source, cancel: Cancel) -> Start:
     else:
         root = _read_address(reader, source, cancel)
     unreachable = root.cause in UNREACHABLE and not root.http_status
-    if not source.is_site or unreachable or root.entries or root.state == "skipped":
+    if not source.is_site or unreachable or _names_a_sitemap(root) or root.state == "skipped":
         return root, []
     tried, found = _probe(reader, cancel)
     if not found:
@@ -52,6 +52,12 @@ def read_start(reader: Reader, source: Source, cancel: Cancel) -> Start:
         root.state, root.hidden, root.cause, root.reason = "read", True, None, None
     root.final_url = _base(reader)
     return _listing_also(reader, root, found), found
+
+
+def _names_a_sitemap(robots: File) -> bool:
+    """A robots.txt that names only itself does not."""
+    named = (resolve(robots.url, child.loc) for child in robots.parsed.children) if robots.parsed else ()
+    return robots.entries > sum(url == robots.url for url in named)
 
 
 def names_only_dead(robots: File) -> bool:

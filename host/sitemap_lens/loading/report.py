@@ -51,6 +51,7 @@ def require_something(session: Session, *, root_only: bool = False) -> None:
     elif root_only or any(file.kind not in (None, "robots") for file in files):
         return
     if failed:
-        name = session.source.label if session.folder and failed[0] is session.root else failed[0].url
+        is_whole_site = failed[0] is session.root and (session.folder or session.root.cause == "no-sitemap")
+        name = session.source.label if is_whole_site else failed[0].url
         message = Message("loading.nothing-read", url=name, reason=failed[0].reason)
         raise NothingRead(message, report(session, root_only=root_only))
