@@ -5,7 +5,8 @@ import random
 import pytest
 
 from sitemap_lens.base.errors import Unreadable
-from support import alternate, image, news, read, url, urlset, video
+from sitemap_lens.base.text import as_utf8
+from support import DECLARATION, alternate, image, news, read, url, urlset, video
 
 A, B, C = (f"https://a.example/{name}" for name in "abc")
 
@@ -196,3 +197,21 @@ def bomb():
 def test_a_file_past_a_limit_is_refused_by_name(make, said):
     with pytest.raises(Unreadable, match=said):
         read(make())
+
+
+@pytest.mark.parametrize(
+    ("encoding", "word"), [("ISO-8859-2", "śą"), ("ISO-8859-9", "ğış"), ("TIS-620", "ไทย")]
+)
+def test_a_declared_encoding_is_no_damage(encoding, word):
+    result = read(urlset(f"https://a.example/{word}").decode().replace("UTF-8", encoding).encode(encoding))
+    assert (result.locs, result.state) == ([f"https://a.example/{word}"], "read")
+
+
+@pytest.mark.parametrize(
+    "stray", [b"\xe9", b"\xc3", b"\xed\xa0\x80", b"\xf4\x90\x80\x80", b"\xc0\xaf", b"\xff"]
+)
+@pytest.mark.parametrize("declaration", [b"", b"\xef\xbb\xbf", DECLARATION.encode()])
+def test_the_readers_get_valid_utf_8_whatever_the_bytes(declaration, stray):
+    text = "https://a.example/é中\n".encode() * 300
+    for at in (0, 19, 21, len(text) - 1, len(text)):
+        assert "a.example" in as_utf8(declaration + text[:at] + stray + text[at:])[0].decode()

@@ -19,6 +19,7 @@ from ..base.messages import Message, joined
 from ..net.exchange import Transport
 from ..net.fetch import Fetched, Fetcher
 from ..net.site import Skipped
+from ..parse.file import ANY_COLUMN
 from ..parse.parsed import Parsed
 from ..parse.rows import BatchWriter
 from ..store.database import Database
@@ -142,6 +143,8 @@ class Reader:
     def _parse(self, result: File, body: Path, cancel: Cancel, cut: str | None, robots: bool) -> Parsed:
         spool = self._workspace.new_path("rows")
         column = self.fetcher.options.column if result.id == 0 else None
+        if column is None and result.url.lower().endswith((".csv", ".tsv")):
+            column = ANY_COLUMN
         cancel.check()
         try:
             if not result.final_url and is_parquet(start_of(body)):

@@ -15,6 +15,8 @@ _DECLARED = re.compile(rb"<\?xml[^<>]{0,80}?encoding\s*=[^\w<>]{0,8}([\w.:-]{1,4
 # As in browsers, these labels stand for the wider encoding that their writers really use.
 _WIDER = {
     "iso8859-1": "cp1252",
+    "iso8859-9": "cp1254",
+    "tis-620": "cp874",
     "gb2312": "gb18030",
     "gbk": "gb18030",
     "euc_kr": "cp949",

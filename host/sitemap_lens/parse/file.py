@@ -14,6 +14,8 @@ from .parsed import Parsed
 from .unzip import unzip
 from .xml.reading import read_markup
 
+ANY_COLUMN = ""  # as `column`: the file is meant as a table, but its addresses are still to be found
+
 
 def text_of(data: bytes) -> bytes:
     """A file's text as UTF-8, on the lines that notes and findings name. A workbook has none."""

@@ -61,8 +61,7 @@ class Notes:
             self.add(first_line + line - 1, code, message, place)
         self.unlisted += other.unlisted
 
-    def excuse(self, code: Code) -> None:
-        """Keeps these repairs as mere remarks."""
+    def demote_to_remarks(self, code: Code) -> None:
         self.repairs -= sum(note.code == code for note in self.items)
         self.items = [note._replace(code="remark") if note.code == code else note for note in self.items]
 

@@ -11,16 +11,16 @@ from ..base.errors import Unreadable
 from ..base.messages import Message, clipped
 
 _PREFIX = rb"(?:(?P<prefix>[A-Za-z_\x80-\xff][\w.\x80-\xff-]{0,40}):)?"
-_OPAQUE = rb"<(?P<opaque>script|style|textarea)[\s>]|"
+_SCRIPT_START = rb"<(?P<opaque>script|style|textarea)[\s>]|"
 _ROOT = re.compile(
-    _OPAQUE
+    _SCRIPT_START
     + rb"<[ \t]{0,4}"
     + _PREFIX
     + rb"(?P<name>url[-_]?set|site[-_]?map[-_]?index|rss|feed|rdf)(?![\w:.-])",
     re.I,
 )
 _BARE_ENTRY = re.compile(
-    _OPAQUE + rb"<" + _PREFIX + rb"(?P<name>url|sitemap)>\s*+<(?:[\w.-]+:)?(?:loc|lastmod)>", re.I
+    _SCRIPT_START + rb"<" + _PREFIX + rb"(?P<name>url|sitemap)>\s*+<(?:[\w.-]+:)?(?:loc|lastmod)>", re.I
 )
 _UNQUOTED_START = re.compile(rb"""<\?xml version=["']1|<(?:urlset|sitemapindex)(?:>\s*<|\s[^<>]*=["']h)""")
 _BARE_LOC = re.compile(rb"<loc>\s*+https?://", re.I)

@@ -47,7 +47,7 @@ FEED = Grammar(
 
 
 @lru_cache(maxsize=1024)
-def plain(local_name: str) -> str:
+def normal_name(local_name: str) -> str:
     """`LastMod`, `last_mod` and `last-modified` are all `lastmod`."""
     name = local_name.lower().replace("-", "").replace("_", "")
     return _SPELLINGS.get(name, name)
@@ -57,7 +57,7 @@ def plain(local_name: str) -> str:
 def split_tag(tag: str) -> tuple[str, str]:
     """The namespace and plain name of an lxml tag."""
     namespace, _, name = tag.rpartition("}")
-    return namespace[1:], plain(name)
+    return namespace[1:], normal_name(name)
 
 
 def is_sitemap_namespace(uri: str) -> bool:

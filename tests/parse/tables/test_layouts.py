@@ -7,6 +7,7 @@ from datetime import date
 
 import pytest
 
+import sitemap_lens
 from sitemap_lens.base.dates import possible_days
 from sitemap_lens.base.errors import Unreadable
 from sitemap_lens.parse.file import parse
@@ -97,7 +98,34 @@ def test_any_layout_gives_the_same_addresses(seed):
 @pytest.mark.parametrize("title", ["", "Our pages\n"])
 def test_addresses_that_all_hold_commas_are_a_list(locs, title):
     result = read(title + "\n".join(locs))
-    assert (result.locs, result.parsed.kind) == (locs, "text")
+    assert (result.locs, result.parsed.kind, len(result.notes)) == (locs, "text", bool(title))
+
+
+@pytest.mark.parametrize("rest", [",300", ";OK", "|3|4"])
+def test_lines_that_could_be_either_follow_the_files_name_or_get_a_note(rest, tmp_path):
+    def loaded(name, **options):
+        (tmp_path / name).write_text(f"{A}x{rest}\n{A}y{rest}\n")
+        with sitemap_lens.load(tmp_path / name, **options) as sitemap:
+            return [row.loc for row in sitemap], sitemap.report.files[0].reason
+
+    assert loaded("list.csv")[0] == loaded("list.txt", column="1")[0] == [A + "x", A + "y"]
+    locs, reason = loaded("list.txt")
+    assert (locs, "may separate columns" in reason) == ([f"{A}x{rest}", f"{A}y{rest}"], True)
+
+
+@pytest.mark.parametrize(
+    ("line", "locs"),
+    [
+        (f"{A},{B},{C}", [A, B, C]),
+        (f"{A};{B}", [A, B]),
+        (f'"{A}","{B}","{C}"', [A, B, C]),
+        (f"{A}   200", [A]),
+        (f"{A},300,3000,6.57%,5.61", [A]),
+        (f"{A}?of={B},{C}", [f"{A}?of={B},{C}"]),
+    ],
+)
+def test_a_single_line_gives_each_of_its_addresses(line, locs):
+    assert read(line).locs == locs
 
 
 @pytest.mark.parametrize(
@@ -122,8 +150,9 @@ def test_where_two_columns_could_be_meant_either_can_be_chosen(data, choices):
 @pytest.mark.parametrize(
     "text",
     [
-        f"Address,Status Code,Last Modified\n{A},200,2026-03-14\n",
-        f'Address,Last Modified\n{A},"Sat, 14 Mar 2026 10:00:00 GMT"\n',
+        f"Address,Last Modified\n{A},2026-03-14\n",
+        f"Seite,Antwort,Last Modified\n{A},200,2026-03-14\n",
+        f'URL,Last Modified\n{A},"Sat, 14 Mar 2026 10:00:00 GMT"\n',
     ],
 )
 def test_a_crawlers_last_modified_is_no_lastmod(text):

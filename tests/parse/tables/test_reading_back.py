@@ -1,9 +1,11 @@
 import io
+import re
 from datetime import datetime
+from urllib.parse import unquote
 
 import openpyxl
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import sitemap_lens
@@ -46,8 +48,11 @@ def test_each_format_reads_back_to_the_same_addresses(format, data):
     # A text list and a valid sitemap can hold only addresses; the others hold whatever was written.
     usual = paths.map(A.__add__)
     locs = data.draw(st.lists(usual if format in ("txt", "xml") else usual | odd, min_size=1, max_size=8))
+    # Lines that end in a separator, or have one after a slash, are a table.
+    assume(format != "txt" or not re.search("/[,;]|[,;]$", "\n".join(locs), re.M))
     rows, file = loaded(again(urlset(*map(url, locs)), format))
-    assert ([row.loc for row in rows], file.state) == (locs, "read")
+    spelled = unquote if format == "xml" else str  # a valid sitemap percent-encodes
+    assert ([spelled(row.loc) for row in rows], file.state) == (list(map(spelled, locs)), "read")
 
 
 @pytest.mark.parametrize("format", ["json", "jsonl", "parquet", "xml"])

@@ -3,7 +3,7 @@
 import pytest
 
 import sitemap_lens
-from support import alternate, image, read, url, urlset, video
+from support import alternate, image, news, read, url, urlset, video
 
 A, B, C = (f"https://a.example/{name}" for name in "abc")
 
@@ -36,6 +36,17 @@ def test_items_in_a_wrapper_are_read_with_a_note(wrapper, items):
 def test_a_field_in_a_wrapper_is_reported():
     result = read(urlset(url(A, "<meta><lastmod>2026-01-01</lastmod></meta>")))
     assert [note.code for note in result.notes] == ["misplaced"]
+
+
+@pytest.mark.parametrize("twice", [news("2026") * 2, image(B, f"<image:loc>{C}</image:loc>")])
+def test_a_second_of_what_a_row_holds_once_is_reported(twice):
+    assert [note.message.code for note in read(urlset(url(A, twice))).notes] == ["parse.xml.surplus"]
+
+
+@pytest.mark.parametrize("name", ["image", "video", "news"])
+def test_another_extensions_tag_of_the_same_name_is_no_item_and_no_fault(name):
+    with sitemap_lens.load(urlset(url(A, f'<x:{name} xmlns:x="urn:x"><x:id>1</x:id></x:{name}>'))) as sitemap:
+        assert (list(sitemap), list(sitemap.check())) == (list(sitemap_lens.load(urlset(A))), [])
 
 
 def test_another_extensions_image_is_its_own_affair():

@@ -87,7 +87,7 @@ def test_whatever_expat_accepts_gives_expats_rows(seed, monkeypatch):
             continue
         accepted += 1
         monkeypatch.setattr(document, "PIECE_BYTES", chance.choice([1, 60, 200, 10_000]))
-        monkeypatch.setattr(sections, "_STRETCH", chance.choice([30, 200, 10_000]))
+        monkeypatch.setattr(sections, "_CDATA_STRETCH", chance.choice([30, 200, 10_000]))
         result = read(data)
         assert (result.rows, result.state) == (rows, "read"), data
         places = [(row, "loc") for row in range(len(rows))]

@@ -33,7 +33,7 @@ def mend_characters(piece: bytes, notes: Notes) -> bytes:
         lines, rows = RunningCount(piece), RunningCount(piece, b"</url>", 0)
 
         def replace(found: re.Match[bytes]) -> bytes:
-            text, message = _reference(found)
+            text, message = _mended_reference(found)
             if message:
                 notes.add(lines.at(found.start()), "syntax", message, rows.at(found.start()))
             return text
@@ -42,13 +42,13 @@ def mend_characters(piece: bytes, notes: Notes) -> bytes:
     return piece
 
 
-def _reference(found: re.Match[bytes]) -> tuple[bytes, str | None]:
+def _mended_reference(found: re.Match[bytes]) -> tuple[bytes, str | None]:
     written = found[0].decode()
     if found["name"]:
         from html.entities import html5
 
         if characters := html5.get(written[1:]):
-            return _numbered(characters), Message("parse.repair.html-entity", text=written)
+            return _as_references(characters), Message("parse.repair.html-entity", text=written)
     elif found["numbers"]:
         numbers = [int(n[1:], 16) if n[0] in "xX" else int(n) for n in written[2:-1].split(";&#")]
         if max(numbers) <= 0x10FFFF:
@@ -59,9 +59,9 @@ def _reference(found: re.Match[bytes]) -> tuple[bytes, str | None]:
             if allowed == halves and "X" not in written:
                 return found[0], None
             code = "parse.repair.decoded-reference" if allowed else "parse.repair.removed-reference"
-            return _numbered(allowed), Message(code, text=written)
+            return _as_references(allowed), Message(code, text=written)
     return found[0].replace(b"&", b"&amp;"), Message("parse.repair.ampersand")
 
 
-def _numbered(characters: str) -> bytes:
+def _as_references(characters: str) -> bytes:
     return "".join(f"&#{ord(character)};" for character in characters).encode()

@@ -1,5 +1,8 @@
+"""Line numbers for positions in a text. Counting from the start each time would make a walk quadratic."""
+
+
 class RunningCount:
-    """Counts line breaks, or another marker, up to a moving position, so that a walk stays linear."""
+    """Counts line breaks, or another marker, from the position last asked for."""
 
     def __init__(self, text: bytes, marker: bytes = b"\n", start: int = 1) -> None:
         self._text, self._marker = text, marker

@@ -31,10 +31,10 @@ def too_deep() -> Unreadable:
 class Outline:
     """What is open around the entries; carried from one piece of a file to the next."""
 
-    entry: str
+    entry: str  # the name to give an entry that lacks its start tag
     containers: list[str] = field(default_factory=list)
-    wrappers: Counter[str] = field(default_factory=Counter)
-    doubled: int = 0
+    wrappers: Counter[str] = field(default_factory=Counter)  # unknown elements around entries
+    doubled: int = 0  # containers opened twice in a row, which may be closed only once
     outside_noted: bool = False
 
 
@@ -45,7 +45,7 @@ class _OpenElement:
     role: Role
     index: int  # of its start tag in the output
     start: int
-    implied: bool = False
+    implied: bool = False  # its start tag was missing
     has_loc: bool = False
 
 
@@ -56,7 +56,7 @@ class PieceRepair:
         self._out: list[str] = []
         self._stack: list[_OpenElement] = []
         self._at = 0  # the tag in hand
-        self._pending = ""  # text since the last tag that was written
+        self._pending_text = ""  # text since the last tag that was written
         self._position, self._line = 0, 1
         self._entries = 0
 
@@ -64,17 +64,17 @@ class PieceRepair:
         position = 0
         for at, tag in enumerate(self._tags):
             self._at = at
-            self._pending += self._text[position : tag.start]
+            self._pending_text += self._text[position : tag.start]
             position = tag.end
             if last and not tag.finished and not self._text[tag.end : tag.end + 1024].strip():
-                self._pending += self._text[tag.start : tag.end]
+                self._pending_text += self._text[tag.start : tag.end]
             elif not self._is_text(tag):
                 self._take(tag)
             else:
-                self._pending += self._text[tag.start : tag.end]
-        self._pending += self._text[position:]
+                self._pending_text += self._text[tag.start : tag.end]
+        self._pending_text += self._text[position:]
         if last:
-            self._finish()
+            self._end_of_file()
         else:
             self._close_down_to(0, len(self._text))
         self._flush(len(self._text))
@@ -122,7 +122,7 @@ class PieceRepair:
     # Output
 
     def _flush(self, position: int) -> None:
-        text, self._pending = self._pending, ""
+        text, self._pending_text = self._pending_text, ""
         if not text or (text.isspace() and text.isascii()):
             self._out.append(text)
             return
@@ -131,7 +131,7 @@ class PieceRepair:
         start = max(position - len(text.lstrip()), 0)
         if not self._stack and not self._outline.containers:
             if visible.strip():
-                self._outside(start, visible)
+                self._note_text_outside(start, visible)
             self._out.append("\n" * text.count("\n"))
             return
         if "<" in visible or "]]>" in visible:
@@ -139,7 +139,7 @@ class PieceRepair:
         parts[::2] = [part.replace("<", "&lt;").replace(">", "&gt;") for part in parts[::2]]
         self._out.append("".join(parts))
 
-    def _outside(self, position: int, text: str) -> None:
+    def _note_text_outside(self, position: int, text: str) -> None:
         if not self._outline.outside_noted:
             self._note(position, Message("parse.repair.text-after", text=clipped(text)))
         self._outline.outside_noted = True
@@ -178,16 +178,16 @@ class PieceRepair:
         self._out.append(f"</{self._stack.pop().name}>")
 
     def _discard(self, element: _OpenElement) -> None:
-        dropped = "".join(self._out[element.index :]) + self._pending
+        dropped = "".join(self._out[element.index :]) + self._pending_text
         del self._out[element.index :], self._stack[self._stack.index(element) :]
-        self._pending = ""
+        self._pending_text = ""
         self._entries -= 1
         self._keep_lines(dropped)
 
     def _close_down_to(self, depth: int, position: int) -> None:
         while len(self._stack) > depth:
             top = self._stack[-1]
-            if top.role is Role.ENTRY and top.index == len(self._out) - 1 and not self._pending.strip():
+            if top.role is Role.ENTRY and top.index == len(self._out) - 1 and not self._pending_text.strip():
                 self._note(top.start, Message("parse.repair.doubled", tag=top.name))
                 self._discard(top)
                 continue
@@ -201,10 +201,10 @@ class PieceRepair:
             self._pop(position)
 
     def _drop_broken_end_tag(self, name: str) -> None:
-        value = self._pending.rstrip()
+        value = self._pending_text.rstrip()
         for remnant in (f"/{name}>", "</>", "</", "<"):
             if value.endswith(remnant):
-                self._pending = value.removesuffix(remnant) + self._pending[len(value) :]
+                self._pending_text = value.removesuffix(remnant) + self._pending_text[len(value) :]
                 return
 
     # Tags
@@ -248,14 +248,14 @@ class PieceRepair:
     def _start(self, tag: Tag) -> None:
         top = self._stack[-1] if self._stack else None
         if top and top.role in _TEXT_ROLES:
-            if top.key == tag.key and self._repeats_leaf(tag, top):
+            if top.key == tag.key and self._mend_repeated_leaf(tag, top):
                 return
             if top.key == tag.key or not self._closes_ahead(top.key, Role.FIELD):
                 self._close_down_to(len(self._stack) - 1, tag.start)
         role = self._make_room(tag)
         if not self._stack and not self._outline.containers:
             if role is not Role.ENTRY:
-                self._pending += self._text[tag.start : tag.end]
+                self._pending_text += self._text[tag.start : tag.end]
                 return
             self._flush(tag.start)
             self._note(tag.start, Message("parse.repair.outside-root", tag=tag.name))
@@ -266,12 +266,12 @@ class PieceRepair:
         if tag.empty:
             self._pop(tag.end)
 
-    def _repeats_leaf(self, tag: Tag, top: _OpenElement) -> bool:
+    def _mend_repeated_leaf(self, tag: Tag, top: _OpenElement) -> bool:
         """`<loc><loc>` is a doubled tag, and the second one in `<loc>…<loc>` lacks its slash."""
         following = self._tags[self._at + 1].start if self._at + 1 < len(self._tags) else len(self._text)
         if tag.attributes.strip():
             return False
-        if not self._pending.strip():
+        if not self._pending_text.strip():
             self._note(tag.start, Message("parse.repair.doubled", tag=tag.name))
         elif not self._text[tag.end : following].strip():
             self._note(tag.start, Message("parse.repair.read-as", written=tag.name, tag=f"/{top.name}"))
@@ -331,7 +331,7 @@ class PieceRepair:
         if depth is None and tag.role is Role.ENTRY and (entry := self._entry()):
             depth = stack.index(entry)
         top = stack[-1] if stack else None
-        only_text = top and top.index == len(self._out) - 1 and self._pending.strip()
+        only_text = top and top.index == len(self._out) - 1 and self._pending_text.strip()
         if depth is None and top and only_text and top.role is not Role.ENTRY:
             if top.role is Role.OTHER and tag.role is Role.FIELD:
                 self._note(top.start, Message("parse.repair.read-as", written=top.name, tag=tag.key))
@@ -351,8 +351,8 @@ class PieceRepair:
         self._skip(tag)
 
     def _stray_end(self, tag: Tag) -> None:
-        if tag.role in _TEXT_ROLES and self._pending.strip():
-            value, self._pending = self._pending, ""
+        if tag.role in _TEXT_ROLES and self._pending_text.strip():
+            value, self._pending_text = self._pending_text, ""
             # What is left of a start tag that lost its “<” is no part of the value.
             before, remnant, after = value.partition(f"{tag.name}>")
             if remnant:
@@ -362,18 +362,18 @@ class PieceRepair:
                 self._imply_entry(tag)
             self._push(_OpenElement(self._reader.write(tag, {})[0], tag.key, tag.role, 0, tag.start))
             self._note(tag.start, Message("parse.repair.no-start-tag", tag=tag.name))
-            self._pending = value
+            self._pending_text = value
             self._pop(tag.start)
         elif self._outline.wrappers[tag.key]:
             self._outline.wrappers[tag.key] -= 1
         elif not self._stack and not self._outline.containers:
-            self._pending += self._text[tag.start : tag.end]
+            self._pending_text += self._text[tag.start : tag.end]
             return
         else:
             self._note(tag.start, Message("parse.repair.closes-nothing", tag=tag.name))
         self._skip(tag)
 
-    def _finish(self) -> None:
+    def _end_of_file(self) -> None:
         outline, end = self._outline, len(self._text.rstrip())
         entry = self._entry()
         if entry and (self._stack[-1] is not entry or outline.containers or not entry.implied):
@@ -386,8 +386,8 @@ class PieceRepair:
                 self._note(end, Message("parse.repair.doubled", tag=name))
             else:
                 self._note(end, Message("parse.repair.cut", tag=name), "cut")
-            self._keep_lines(self._pending)
-            self._pending = ""
+            self._keep_lines(self._pending_text)
+            self._pending_text = ""
         elif unclosed := +outline.wrappers:
             self._note(end, Message("parse.repair.no-end-tag", tag=next(iter(unclosed))))
         self._close_down_to(0, end)

@@ -8,7 +8,15 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from ..vocabulary import ITEM_VALUES, ITEMS, USUAL_NAMESPACES, Grammar, Role, is_sitemap_namespace, plain
+from ..vocabulary import (
+    ITEM_VALUES,
+    ITEMS,
+    USUAL_NAMESPACES,
+    Grammar,
+    Role,
+    is_sitemap_namespace,
+    normal_name,
+)
 
 _SPACE = r"[ \t\r\n]"
 _QUOTED = r""""(?:[^"<]|<(?![/A-Za-z!]))*+"|'[^'<]*+'"""
@@ -48,8 +56,8 @@ class Tag:
     closing: bool
     empty: bool
     attributes: str
-    finished: bool
-    tidy: bool
+    finished: bool  # it has its “>”
+    tidy: bool  # it has no stray space or slash
 
     @property
     def written(self) -> str:
@@ -89,7 +97,7 @@ class TagReader:
 
     def _classify(self, name: str) -> tuple[str, Role]:
         prefix, _, local = name.rpartition(":")
-        local = plain(local)
+        local = normal_name(local)
         if local in self.grammar.containers:
             return local, Role.CONTAINER
         core = prefix.lower() in self._core_prefixes or is_sitemap_namespace(self.namespaces.get(prefix, ""))

@@ -1,5 +1,6 @@
 """Addresses in files that are not XML: text lists, CSV, JSON, workbooks and zips of CSV files.
 
-`read` turns any of them into `Table`s, and `columns` finds the addresses in those. `records` then makes a
-sitemap's rows; coverage lists and redirect maps take other columns from the same tables.
+`delimited`, `archives` and `objects` each give a `Table`, and `columns` finds the addresses in it. There are
+two ways in: `pages` makes a sitemap's rows (through `records`, or `lists` for plain lines), and `read` gives
+the tables themselves, for coverage lists and redirect maps.
 """

@@ -61,7 +61,9 @@ def _members(archive: zipfile.ZipFile, notes: Notes) -> Iterator[Table]:
             text = to_utf8(archive.read(member), notes)[0]
             # What makes no table of addresses is one column of them, or a table about the export.
             delimiter = "\0" if re.search(rb'^"?(?:https?:)?/', text, re.M) else ","
-            table = read_delimited(text, notes) or table_of(split_rows(text, delimiter, Notes()))
+            table = read_delimited(text, notes, expected=True) or table_of(
+                split_rows(text, delimiter, Notes())
+            )
             table.name = str(path.with_suffix(""))
             yield table
 

@@ -15,7 +15,7 @@ from .table import ABSOLUTE, ADDRESS_HEADINGS, Table, heading_key
 def find_addresses(tables: Sequence[Table], column: str | None, notes: Notes) -> tuple[Table, int] | None:
     """`column` is a heading, a number from 1, a sheet's name, or `sheet!heading`."""
     found = [(table, at) for table in tables for at in _likeliest_columns(table)]
-    if column is not None:
+    if column:
         found = _chosen(tables, found, column)
     found = [(table, at) for table, at in found if at in table.address_columns()] or found
     # Beside the pages, an export may describe itself in a sheet that names one address.

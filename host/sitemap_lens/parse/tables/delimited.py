@@ -2,7 +2,8 @@
 
 Each delimiter is tried on the first rows. A text is a table if a heading names its addresses, or if its rows
 have a steady number of cells. The hard case is a plain list whose addresses all hold commas, as those of
-some news sites do: without a header, something more must show that an address ends at the delimiter.
+some news sites do. Without a header, the cells must then show which it is; where they cannot, as in
+`https://example.com/spade,300`, it is a list, with a note, unless the caller expects a table.
 """
 
 import csv
@@ -11,6 +12,7 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Iterator
+from enum import IntEnum, auto
 
 from ...base.dates import possible_days
 from ...base.messages import Message
@@ -20,71 +22,89 @@ from .table import ADDRESS, SAMPLE, Row, Table, has_address, heading_key, names_
 _DELIMITERS = "\t;|,"  # the rarest inside a cell first
 _ENDS_AN_ADDRESS = re.compile(r".*(?:/|\.html?|\.php|\.aspx?)$")
 _NUMBER = re.compile(r"[-+]?[\d.,]*%?$")
-_WRAPPED = re.compile(rb'(?:"(?:[^"\n]|"")*+"[,;\t]*\r?(?:\n|$)|\s)++')
+_WHOLE_LINES_QUOTED = re.compile(rb'(?:"(?:[^"\n]|"")*+"[,;\t]*\r?(?:\n|$)|\s)++')
 
 
-def read_delimited(text: bytes, notes: Notes, *, pairs: bool = False) -> Table | None:
+class _Evidence(IntEnum):
+    """What shows that a delimiter makes a table, from the weakest to the strongest."""
+
+    STEADY_WIDTH = auto()  # which a list of addresses can have too
+    SPACED_PAIRS = auto()
+    CELLS = auto()
+    HEADER = auto()
+    ADDRESS_HEADING = auto()
+
+
+def read_delimited(text: bytes, notes: Notes, *, expected: bool = False, pairs: bool = False) -> Table | None:
     """With `pairs`, two addresses are a row even on a single line, or with only a space between them."""
     if re.match(rb"\s*<", text):
         return None
     start = text[:65536]
-    ranks = {
-        delimiter: rank
+    fits = {
+        delimiter: fit
         for delimiter in _DELIMITERS + " " * pairs
-        if delimiter.encode() in start and (rank := _rank(text, start, delimiter, pairs))
+        if delimiter.encode() in start and (fit := _fit(text, delimiter, pairs))
     }
-    if ranks:
-        table = table_of(split_rows(text, max(ranks, key=ranks.__getitem__), notes))
+    if fits:
+        best = max(fits, key=fits.__getitem__)
+        if fits[best][0] is _Evidence.STEADY_WIDTH and not expected:
+            notes.add(1, "remark", Message("parse.tables.maybe-table", delimiter=best))
+            return None
+        table = table_of(split_rows(text, best, notes))
         table.delimited = True
         return table
     if heading_key(start.partition(b"\n")[0].decode(errors="ignore")) in ("loc", "address"):
         return table_of(split_rows(text, "\0", notes))  # under any other title, one column is a text list
-    if _WRAPPED.fullmatch(text):  # a spreadsheet that expects semicolons puts each line into one cell
+    if _WHOLE_LINES_QUOTED.fullmatch(text):  # by a spreadsheet that expected another delimiter
         lines = [cells[0] for _, cells in split_rows(text, ";" if b'";' in start else ",", Notes()) if cells]
         return read_delimited("\n".join(lines).encode(), notes) if len(lines) > 1 else None
     return None
 
 
-def _rank(text: bytes, start: bytes, delimiter: str, pairs: bool) -> tuple[bool, bool, int] | None:
-    """How well the delimiter fits; None if it makes no table."""
+def _fit(text: bytes, delimiter: str, pairs: bool) -> tuple[_Evidence, int] | None:
+    """The evidence for this delimiter and the number of headings it gives; None if it makes no table."""
     table = table_of(itertools.islice(split_rows(text, delimiter, Notes()), 10 * SAMPLE))
     rows = [cells for _, cells in table.sample if has_address(cells)]
     if any("<" in cell for cells in (*(cells for _, cells in table.above), table.header) for cell in cells):
         return None
     if delimiter == " ":
         paired = all(len(cells) > 1 and all(map(ADDRESS.match, cells[:2])) for cells in rows)
-        return (False, False, 0) if rows and paired else None
+        return (_Evidence.SPACED_PAIRS, 0) if rows and paired else None
     headings = sum(map(bool, table.header))
     if len(table.header) > 1 and names_addresses(table.header):
-        return True, True, headings
+        return _Evidence.ADDRESS_HEADING, headings
     width, steady = max(Counter(map(len, rows)).items(), key=lambda each: each[1], default=(0, 0))
     if width < 2 or not table.address_columns():
         return None
     # Some programs leave out a row's last cells when they are empty.
     if headings and width <= len(table.header) and 5 * sum(len(cells) > 1 for cells in rows) >= 4 * len(rows):
-        return False, True, headings
-    if 5 * steady < 4 * len(rows) or (steady < 2 and not pairs):
+        return _Evidence.HEADER, headings
+    if 5 * steady < 4 * len(rows) or (steady == 1 and width < 4 and not pairs):
         return None
     rows = [cells for cells in rows if len(cells) == width]
     if width > 2 and all(map(ADDRESS.match, itertools.chain(*rows))) and not pairs:
         return None  # a list with several addresses to a line
-    return (False, False, 1) if delimiter == "\t" or b'"' in start or _are_cells(rows) else None
+    if delimiter == "\t" or b'"' in text[:65536] or 2 * sum(map(_is_several_cells, rows)) >= len(rows):
+        return _Evidence.CELLS, 0
+    are_addresses = 2 * sum(map(_is_one_address, rows)) >= len(rows) or len({row[0] for row in rows}) == 1
+    return None if are_addresses else (_Evidence.STEADY_WIDTH, 0)
 
 
-def _are_cells(rows: list[list[str]]) -> bool:
-    """Whether lines without a header are more than addresses that hold the delimiter."""
+def _is_several_cells(row: list[str]) -> bool:
+    first, *others = row
+    return bool(
+        not ADDRESS.match(first)
+        or _ENDS_AN_ADDRESS.match(first)
+        or not others[-1]
+        or any(" " in cell or cell.endswith("%") or ADDRESS.match(cell) for cell in others)
+        or any(possible_days(cell) for cell in others if not cell.isdigit())
+        or (len(others) > 2 and all(map(_NUMBER.match, others)))
+    )
 
-    def parted(first: str, *others: str) -> bool:
-        return bool(
-            not ADDRESS.match(first)
-            or _ENDS_AN_ADDRESS.match(first)
-            or not others[-1]
-            or any(" " in cell or ADDRESS.match(cell) for cell in others)
-            or any(possible_days(cell) for cell in others if not cell.isdigit())
-            or (len(others) > 2 and all(map(_NUMBER.match, others)))
-        )
 
-    return 2 * sum(parted(*cells) for cells in rows) >= len(rows)
+def _is_one_address(row: list[str]) -> bool:
+    """It ends as a page's address does, or the delimiter stands among parameters or coordinates."""
+    return bool(_ENDS_AN_ADDRESS.match(row[-1]) or re.search("[=@]", "".join(row)))
 
 
 def split_rows(text: bytes, delimiter: str, notes: Notes) -> Iterator[Row]:

@@ -11,14 +11,15 @@ from ...base.messages import Message, clipped
 from ..notes import Notes
 from ..repair.characters import FORBIDDEN
 from ..repair.counting import RunningCount
-from ..rows import Batch, Child
+from ..rows import Child
 from .records import Record
 from .table import ABSOLUTE, PARTIAL, Row, names_addresses
 
-_DECORATION = re.compile(r"""(?:[-*•·]\s+|\d+[.)]?[\s,;]+|[\t,;]+)?(["'“‘<]?)(?=https?://)""", re.I)
-_CLOSERS = {'"': '"', "'": "'", "“": "”", "‘": "’", "<": ">"}
-_AFTER_ADDRESS = re.compile(r"\t|[ ,;](?=\d{4}-\d\d-\d\d(?![^ T,;]))| #")
+_BULLET_AND_QUOTE = re.compile(r"""(?:[-*•·]\s+|\d+[.)]?[\s,;]+|[\t,;]+)?(["'“‘<]?)(?=https?://)""", re.I)
+_CLOSING_QUOTES = {'"': '"', "“": "”", "‘": "’", "<": ">"}
+_AFTER_ADDRESS = re.compile(r"\t|  |[ ,;](?=\d{4}-\d\d-\d\d(?![^ T,;]))| #")
 _NEXT_ADDRESS = re.compile(r"[,;]?\s(?=https?://)", re.I)
+_NEXT_WITHOUT_SPACE = re.compile(r"[,;|](?=https?://)", re.I)
 _ROBOTS = re.compile(rb"^[ \t]*(?:user-agent|sitemap)[ \t]*:", re.I | re.M)
 _SITEMAP_LINE = re.compile(r"[\s\ufeff]*site-?maps?\s*:\s*([^#\s](?:[^#]*[^#\s])?)", re.I)
 
@@ -43,9 +44,9 @@ def looks_like_robots(text: bytes) -> bool:
     return bool(_ROBOTS.search(text, 0, 65536)) and not re.search(rb"^https?://", text[:65536], re.M)
 
 
-def read_robots(text: bytes) -> Batch:
-    found = ((number, _SITEMAP_LINE.match(line)) for number, line in _lines(text))
-    return Batch(children=[Child(match[1], "", number) for number, match in found if match])
+def sitemaps_named_in(robots: bytes) -> list[Child]:
+    found = ((number, _SITEMAP_LINE.match(line)) for number, line in _lines(robots))
+    return [Child(match[1], "", number) for number, match in found if match]
 
 
 def read_list(text: bytes, notes: Notes) -> Iterator[Record]:
@@ -75,11 +76,15 @@ def addresses_or_lines(text: bytes) -> Iterator[Row]:
 
 
 def _addresses(line: str, partial_counts: bool) -> list[str]:
-    decoration = _DECORATION.match(line)
-    if decoration:
-        line = line[decoration.end() :]
-        if closer := _CLOSERS.get(decoration[1]):
-            line = line.partition(closer)[0] if closer != "'" else line.removesuffix(closer)
+    """With `partial_counts`, so does a path or an address that lacks its scheme."""
+    if decoration := _BULLET_AND_QUOTE.match(line):
+        quote, line = decoration[1], line[decoration.end() :]
+        if closing := _CLOSING_QUOTES.get(quote):
+            line = " ".join(re.findall(f"(?i)(?:^|{quote})(https?://[^{closing}]*)", line))
+        line = line.removesuffix("'") if quote == "'" else line
     elif not ABSOLUTE.match(line):
         return [line] if partial_counts and PARTIAL.match(line) else []
+    if line.count("://") > 1:
+        before, mark, query = line.partition("?")  # a query may list addresses of its own
+        line = _NEXT_WITHOUT_SPACE.sub(" ", before) + mark + query
     return [_AFTER_ADDRESS.split(part, 1)[0].strip() for part in _NEXT_ADDRESS.split(line)]

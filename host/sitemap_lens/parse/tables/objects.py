@@ -18,10 +18,10 @@ from .table import ABSOLUTE, SAMPLE, Row, Table, names_addresses, storable
 
 Values = Iterator[tuple[int, Any]]  # each with its line
 
-_START = re.compile(
+_LIST_START = re.compile(
     rb'(?:\s*+(?:```|//)[^\n]*+)*+\s*(?:(\[)|\{\s*"(?:urls|rows|data|items)"\s*:\s*(\[)|(?=\{))'
 )
-_BETWEEN = re.compile(r"[\s,]*")
+_BETWEEN_VALUES = re.compile(r"[\s,]*")
 _EXTENSIONS = ("images", "alternates", "videos", "news")
 # Numbers stay as they were written.
 _DECODER = json.JSONDecoder(strict=False, parse_float=str, parse_int=str, parse_constant=str)
@@ -29,7 +29,7 @@ _DECODER = json.JSONDecoder(strict=False, parse_float=str, parse_int=str, parse_
 
 def json_values(data: bytes, notes: Notes) -> Values | None:
     """None unless the text is JSON that lists addresses."""
-    start = _START.match(data)
+    start = _LIST_START.match(data)
     if not start:
         return None
     is_array, trial = start.lastindex is not None, Notes()
@@ -50,7 +50,7 @@ def json_values(data: bytes, notes: Notes) -> Values | None:
 def _values(text: str, position: int, is_array: bool, notes: Notes) -> Values:
     line, counted = 1, 0
     while True:
-        position = between.end() if (between := _BETWEEN.match(text, position)) else position
+        position = between.end() if (between := _BETWEEN_VALUES.match(text, position)) else position
         line, counted = line + text.count("\n", counted, position), position
         if is_array and text.startswith("]", position):
             if not (following := re.compile(r"\]\s*\[").match(text, position)):

@@ -32,7 +32,7 @@ def read_table(text: bytes, whole_lines: bytes, parsed: Parsed, write: Write, co
     """False unless it is JSON or delimited. `whole_lines` lacks the last line of a text that was cut."""
     if values := json_values(text, parsed.notes):
         take_table(from_objects(values, parsed.notes, column), parsed, write)
-    elif table := read_delimited(whole_lines, parsed.notes):
+    elif table := read_delimited(whole_lines, parsed.notes, expected=column is not None):
         take_table(_records([table], column, parsed.notes), parsed, write)
     else:
         return False
@@ -45,7 +45,7 @@ def read_lines(text: bytes, parsed: Parsed, write: Write, robots: bool) -> None:
     text = lists.without_controls(text, parsed.notes)
     if robots or lists.looks_like_robots(text):
         parsed.kind, parsed.notes = "robots", Notes()
-        parsed.children = lists.read_robots(text).children
+        parsed.children = lists.sitemaps_named_in(text)
         return
     _take_records(lists.read_list(text, parsed.notes), parsed, write)
     if not parsed.rows:
@@ -60,7 +60,7 @@ def _records(tables: list[Table], column: str | None, notes: Notes) -> Records:
 
 def take_table(table: Records, parsed: Parsed, write: Write) -> Parsed:
     notes = parsed.notes
-    notes.excuse("encoding")  # a spreadsheet saves in the system's encoding, which is no damage
+    notes.demote_to_remarks("encoding")  # a spreadsheet saves in the system's encoding, which is no damage
     _take_records(settle_dates(table.records, notes), parsed, write)
     parsed.kind, parsed.format_fields = "table", table.fields
     ignored = next((note for note in notes.items if note.code == "ignored"), None)

@@ -25,14 +25,14 @@ def read_tables(data: bytes, notes: Notes, *, pairs: bool = True) -> list[Table]
         values = json_values(text, notes)
         table = read_delimited(text, notes, pairs=pairs) if values is None else table_of_objects(values)
         tables = [table] if table else []
-    notes.excuse("encoding")
+    notes.demote_to_remarks("encoding")
     return tables
 
 
 def read_plain(data: bytes, notes: Notes) -> Table:
     """What is no table, as one column: the lines of a list, or the addresses of a sitemap or a feed."""
     text = to_utf8(_whole_lines(data, notes), notes)[0]
-    notes.excuse("encoding")
+    notes.demote_to_remarks("encoding")
     if not sniff.find_root(text) and not sniff.is_html(text) and not sniff.is_binary(text) and text.strip():
         rows = addresses_or_lines(text)
     else:

@@ -1,4 +1,8 @@
-"""A sitemap's rows from a table: our exports, the same re-saved by a spreadsheet, or another tool's."""
+"""A sitemap's rows from a table: our exports, the same re-saved by a spreadsheet, or another tool's.
+
+Fields are found by their headings. A row with no address is left out with a note, and `settle_dates` then
+undoes what a spreadsheet did to the dates.
+"""
 
 import re
 import unicodedata
@@ -12,14 +16,14 @@ from ...base.messages import Message, clipped
 from ..notes import Notes
 from .table import ABSOLUTE, PARTIAL, Table, clean, heading_key
 
-_LASTMOD = ("lastmodtext", "lastmod")
-_MODIFIED = ("lastmodified", "modified", "datemodified", "lastupdated")
-_CRAWLED = ("statuscode", "httpstatus", "httpstatuscode", "contenttype", "indexability", "codehttp")
+_LASTMOD_HEADINGS = ("lastmodtext", "lastmod")
+_MODIFIED_HEADINGS = ("lastmodified", "modified", "datemodified", "lastupdated")
+_CRAWL_HEADINGS = ("address", "statuscode", "httpstatus", "httpstatuscode", "contenttype", "indexability")
 _HTTP_DATE = re.compile(r"\w{3}, \d\d \w{3} \d{4} [\d:]{8} GMT$")
 _FOOTER = re.compile(
     r"(?:#|```|(?:sub|grand )?totals?\b|sum\b|count\b|end of|generated|exported|source:)", re.I
 )
-_SERIAL = re.compile(r"[3-6]\d{4}(?:[.,]\d+)?", re.A)  # days since 1900, from 1982 to 2091
+_SERIAL_DATE = re.compile(r"[3-6]\d{4}(?:[.,]\d+)?", re.A)  # days since 1900, from 1982 to 2091
 _DAY_ZERO = date(1899, 12, 30)
 
 
@@ -38,7 +42,7 @@ class Records(NamedTuple):
 def field_columns(table: Table) -> dict[str, int | None]:
     """The column of each field but the address."""
     return {
-        "lastmod": table.column(*_LASTMOD, *() if _is_crawl(table) else _MODIFIED),
+        "lastmod": table.column(*_LASTMOD_HEADINGS, *() if _is_crawl(table) else _MODIFIED_HEADINGS),
         "changefreq": table.column("changefreq", "changefrequency"),
         "priority": table.column("priority"),
         "sitemap": table.column("sitemap"),
@@ -47,9 +51,11 @@ def field_columns(table: Table) -> dict[str, int | None]:
 
 def _is_crawl(table: Table) -> bool:
     """A crawler's “Last Modified” is the page's HTTP header, which says nothing of a sitemap."""
-    modified = table.column(*_MODIFIED)
+    modified = table.column(*_MODIFIED_HEADINGS)
     dates = [] if modified is None else table.values(modified)
-    return table.column(*_CRAWLED) is not None or any(map(_HTTP_DATE.match, dates))
+    columns = (table.values(at) for at in range(len(table.header)))
+    has_statuses = any(2 * values.count("200") > len(values) for values in columns)
+    return has_statuses or table.column(*_CRAWL_HEADINGS) is not None or any(map(_HTTP_DATE.match, dates))
 
 
 def from_table(table: Table, column: int, notes: Notes) -> Records:
@@ -58,7 +64,7 @@ def from_table(table: Table, column: int, notes: Notes) -> Records:
     address_key, width = heading_key(table.header[column]), len(table.header)
     if table.delimited and not any(table.header):
         notes.add(table.sample[0][0], "line", Message("parse.tables.no-header", column=column + 1))
-    if columns["lastmod"] is None and (modified := table.column(*_MODIFIED)) is not None:
+    if columns["lastmod"] is None and (modified := table.column(*_MODIFIED_HEADINGS)) is not None:
         notes.add(1, "remark", Message("parse.tables.http-dates", heading=clipped(table.header[modified])))
 
     def records() -> Iterator[Record]:
@@ -99,7 +105,7 @@ def settle_dates(records: Iterator[Record], notes: Notes) -> Iterator[Record]:
         for at in range(1, len(values), 2):
             if not values[at].isascii():
                 values[at] = unicodedata.normalize("NFKC", values[at])
-        if len(values[1]) >= 5 and _SERIAL.fullmatch(values[1]):
+        if len(values[1]) >= 5 and _SERIAL_DATE.fullmatch(values[1]):
             tell(record.line, Message("parse.tables.serial-dates", number=values[1]))
             values[1] = (_DAY_ZERO + timedelta(int(values[1][:5]))).isoformat()
         if days := day_by_order(values[1]):

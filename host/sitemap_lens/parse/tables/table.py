@@ -29,7 +29,9 @@ ADDRESS_HEADINGS = (
 _KNOWN_HEADINGS = set().union(*ADDRESS_HEADINGS)
 _WORD = re.compile(r"(?!\()[\W\d_]*[^\W\d_]")  # Analytics writes “(not set)” for an empty cell
 _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_GUARDED = re.compile(r"""'([=+@\t\r-].*)|=(?:HYPERLINK\()?"((?:[^"]|"")*)"(?:[,;].*|\))?""", re.S | re.I)
+_QUOTED_OR_FORMULA = re.compile(
+    r"""'([=+@\t\r-].*)|=(?:HYPERLINK\()?"((?:[^"]|"")*)"(?:[,;].*|\))?""", re.S | re.I
+)
 
 
 def heading_key(heading: str) -> str:
@@ -43,7 +45,7 @@ def storable(text: str) -> str:
 def clean(cell: str) -> str:
     """Trimmed, without the quote that keeps a spreadsheet from running it or a formula that only wraps it."""
     cell = cell.strip() if cell.isprintable() else storable(cell)
-    if cell[:1] in "'=" and (found := _GUARDED.fullmatch(cell)):
+    if cell[:1] in "'=" and (found := _QUOTED_OR_FORMULA.fullmatch(cell)):
         return found[1] or found[2].replace('""', '"')
     return cell
 

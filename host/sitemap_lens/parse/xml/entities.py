@@ -1,4 +1,9 @@
-"""Entities that a DOCTYPE declares: short text is expanded, and everything else is refused."""
+"""Entities that a DOCTYPE declares: short text is expanded, and everything else is refused.
+
+External entities could read other files, and nested ones can swell a few lines to gigabytes. So they are
+expanded here, under limits, before any parser sees them. A malformed file keeps this expansion; for a
+well-formed one it only proves that expat's will be small.
+"""
 
 import re
 

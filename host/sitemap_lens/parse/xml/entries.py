@@ -12,7 +12,7 @@ from ...base.messages import Message, clipped
 from ..notes import Code, Notes
 from ..rows import Batch, BatchWriter, Child
 from ..vocabulary import FIELDS, ITEMS, SITEMAP, in_protocol, split_tag
-from .nesting import fields_in, is_item, stray_addresses, unnest
+from .nesting import fields_in, is_foreign_item, is_item, stray_addresses, unnest
 
 if TYPE_CHECKING:
     from lxml import etree
@@ -21,12 +21,12 @@ if TYPE_CHECKING:
 else:
     Element = object  # lxml is loaded only when a piece needs it
 
-_EMPTY: dict[str, Code] = {
+_EMPTY_FIELD_CODES: dict[str, Code] = {
     "lastmod": "empty-lastmod",
     "changefreq": "empty-changefreq",
     "priority": "empty-priority",
 }
-_LISTS = frozenset({"tag", "price", "content_segment_loc", "id"})
+_ALWAYS_LISTS = frozenset({"tag", "price", "content_segment_loc", "id"})
 
 
 @dataclass(slots=True)
@@ -78,21 +78,21 @@ def entries(parent: Element, expected: str, left_out: list[Element] | None = Non
         if (name in FIELDS and in_protocol(namespace, "")) or (loose and name in ITEMS):
             loose.append(element)
             continue
-        yield from _loose(loose, expected, left_out)
+        yield from _untagged_entries(loose, expected, left_out)
         loose = []
         if name in SITEMAP.entries:
-            yield from _split(name, element, element, namespace, left_out)
+            yield from _entries_of(name, element, element, namespace, left_out)
         elif name in ITEMS:
             left_out += [element] * (is_item(element) or not (namespace or name == "link"))
             for lifted in unnest(element, ""):
-                yield from _split(name_of(lifted), lifted, lifted, "", left_out)
+                yield from _entries_of(name_of(lifted), lifted, lifted, "", left_out)
         elif len(element):
             yield from entries(element, "sitemap" if name == "sitemapindex" else expected, left_out)
-    yield from _loose(loose, expected, left_out)
+    yield from _untagged_entries(loose, expected, left_out)
 
 
-def _loose(elements: list[Element], expected: str, left_out: list[Element]) -> Iterator[Entry]:
-    for entry in _split(expected, elements[0], elements, "", left_out) if elements else ():
+def _untagged_entries(elements: list[Element], expected: str, left_out: list[Element]) -> Iterator[Entry]:
+    for entry in _entries_of(expected, elements[0], elements, "", left_out) if elements else ():
         if entry.loc:
             message = Message("parse.xml.no-entry", tag=expected)
             kept = [remark for remark in entry.remarks if remark[1] != "repeated"]
@@ -102,7 +102,7 @@ def _loose(elements: list[Element], expected: str, left_out: list[Element]) -> I
             left_out += elements
 
 
-def _split(
+def _entries_of(
     name: str, element: Element, children: Iterable[Element], entry_namespace: str, left_out: list[Element]
 ) -> Iterator[Entry]:
     """An entry, and one more for each further `loc` or entry inside it."""
@@ -129,13 +129,13 @@ def _split(
                 _drop_markup(child, entry)
             if key == "loc":
                 entry.loc = text_of(child)
-        elif key in ITEMS:
+        elif key in ITEMS and not is_foreign_item(child, entry_namespace):
             if key != "link" or attribute(child, "hreflang"):
                 entry.items.setdefault(key, []).append(child)
         elif key == "loc" and "image" in namespace:
             entry.items.setdefault("image", []).append(child)
         elif key in SITEMAP.entries and len(child):
-            inner.extend(_split(key, child, child, namespace, left_out))
+            inner.extend(_entries_of(key, child, child, namespace, left_out))
         elif key in SITEMAP.containers:
             inner.extend(entries(child, name, left_out))
         elif len(child):
@@ -190,7 +190,7 @@ def read_entries(root: Element, expected: str, notes: Notes) -> Batch:
         for name, value in zip(FIELDS[1:], values, strict=True):
             if not value and name in entry.fields:
                 message = Message("parse.xml.empty-field", tag=name)
-                notes.add(line_of(entry.fields[name]), _EMPTY[name], message, row)
+                notes.add(line_of(entry.fields[name]), _EMPTY_FIELD_CODES[name], message, row)
         if not is_page:
             loc = entry.fields["loc"]
             lines = line_of(loc), line_of(entry.fields.get("lastmod", loc))
@@ -198,7 +198,8 @@ def read_entries(root: Element, expected: str, notes: Notes) -> Batch:
         elif not entry.items:
             writer.add(entry.loc, *values)
         else:
-            items, news = entry.items, entry.items.get("news")
+            items, news = entry.items, entry.items.get("news", [])
+            _note_surplus(news, notes)
             writer.add(
                 entry.loc,
                 *values,
@@ -212,6 +213,11 @@ def read_entries(root: Element, expected: str, notes: Notes) -> Batch:
     return writer.finish()
 
 
+def _note_surplus(alike: list[Element], notes: Notes) -> None:
+    for element in alike[1:]:
+        notes.add(line_of(element), "misplaced", Message("parse.xml.surplus", tag=name_of(element)))
+
+
 def _local_name(name: object) -> str:
     return str(name).rpartition("}")[2].lower()
 
@@ -219,6 +225,7 @@ def _local_name(name: object) -> str:
 def _images(images: list[Element], notes: Notes, row: int) -> Iterator[list[str]]:
     for image in images:
         parts = [image_loc(image)]
+        _note_surplus([child for child in image if name_of(child) == "loc"], notes)
         for child in image:
             if name_of(child) != "loc":
                 parts += (_local_name(child.tag), text_of(child))
@@ -243,4 +250,6 @@ def _details(item: Element) -> dict[str, object]:
                 found.setdefault(f"{name}_{_local_name(key)}", []).append(value)
 
     collect(item, "")
-    return {name: values if name in _LISTS or values[1:] else values[0] for name, values in found.items()}
+    return {
+        name: values if name in _ALWAYS_LISTS or values[1:] else values[0] for name, values in found.items()
+    }

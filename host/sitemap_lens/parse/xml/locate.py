@@ -1,4 +1,8 @@
-"""Finds the line of a row's element, on demand, so that loading pays nothing for line numbers."""
+"""Finds the line of a row's element, on demand, so that loading pays nothing for line numbers.
+
+The file is cut into the same pieces as when it was loaded. The number of rows in each tells which piece holds
+a row, and only that piece is searched or parsed.
+"""
 
 import re
 from bisect import bisect_right

@@ -1,4 +1,8 @@
-"""Finds what a well-formed file holds in the wrong element, where it would be lost or glued to a value."""
+"""Finds what a well-formed file holds in the wrong element, where it would be lost or glued to a value.
+
+Extensions of other makers use names like `image` and `url` too, so an element is moved only where its
+namespace or its children leave no doubt.
+"""
 
 from __future__ import annotations
 
@@ -33,6 +37,16 @@ def is_item(element: Element) -> bool:
     if name == "link":
         return namespace == USUAL_NAMESPACES["xhtml"] and "hreflang" in element.attrib
     return name in ITEMS and f"/sitemap-{name}/" in namespace
+
+
+def is_foreign_item(element: Element, entry_namespace: str) -> bool:
+    """Another extension's `image`, `video` or `news`, rather than Google's under a mistyped namespace."""
+    namespace, name = split_tag(str(element.tag))
+    if name == "link" or name in namespace.lower() or in_protocol(namespace, entry_namespace):
+        return False
+    return not any(
+        split_tag(str(child.tag))[1] in ("loc", "thumbnailloc", "publication") for child in element
+    )
 
 
 def fields_in(holder: Element, entry_namespace: str) -> list[Element]:

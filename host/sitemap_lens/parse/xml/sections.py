@@ -37,10 +37,10 @@ _AFTER_OPEN_CDATA = (
     rb"(?i)</|<(?:[\w.-]+:)?(?:url|sitemap|item|entry|loc|lastmod|changefreq|priority|image|news)[\s>]|\Z"
 )
 _MAX_DOCTYPE = 1 << 16
-_STRETCH = 1 << 17
+_CDATA_STRETCH = 1 << 17
 
 
-def blank(section: bytes) -> bytes:
+def _line_keeper(section: bytes) -> bytes:
     """Stands in for removed text: it keeps the lines, and adds nothing to a value around it."""
     breaks = section.count(b"\n")
     return b"<!--" + b"\n" * breaks + b"-->" if breaks else b""
@@ -66,9 +66,9 @@ class _Flattener:
         self._entities = Entities()
         self._doctypes = 0
         self._malformed = False
-        self._singly_until = 0
+        self._one_by_one_until = 0
         # A section without an end is a slip in a whole file, and the place of the cut in a cut one.
-        self._whole = bool(_CLOSED_ROOT.search(text, max(len(text) - 65536, 0)))
+        self._is_whole = bool(_CLOSED_ROOT.search(text, max(len(text) - 65536, 0)))
 
     def run(self) -> bytes:
         text, out, position = self._text, io.BytesIO(), 0
@@ -90,7 +90,7 @@ class _Flattener:
         """The next marker or the end of the text. Remembered, so that no stretch is searched twice."""
         found = self._found.get(marker, -1)
         if found < start:
-            found = _search(self._text, marker, start)
+            found = _quick_find(self._text, marker, start)
             found = self._found[marker] = len(self._text) if found < 0 else found
         return found
 
@@ -112,7 +112,7 @@ class _Flattener:
     def _section(self, start: int) -> tuple[bytes, int]:
         text = self._text
         if text[start : start + 9].upper() == b"<![CDATA[":
-            return self._many_cdata(start) or self._cdata(start)
+            return self._cdata_in_bulk(start) or self._cdata(start)
         if text.startswith(b"<!--", start):
             end = self._comment(start)
         elif text.startswith(b"<?", start):
@@ -124,19 +124,24 @@ class _Flattener:
         if end == start:
             self._ask_expat()
             return text[start : start + 2], start + 2  # left for the repair of tags, which reads it as text
-        return blank(text[start:end]), end
+        return _line_keeper(text[start:end]), end
 
-    def _many_cdata(self, start: int) -> tuple[bytes, int] | None:
+    def _cdata_in_bulk(self, start: int) -> tuple[bytes, int] | None:
         """All of a stretch at once, if it has no other sections: some generators wrap every value."""
-        if start < self._singly_until or self._entities:
+        if start < self._one_by_one_until or self._entities:
             return None
-        self._singly_until = start + _STRETCH
-        stretch = self._text[start : self._singly_until]
+        self._one_by_one_until = start + _CDATA_STRETCH
+        stretch = self._text[start : self._one_by_one_until]
         # Up to the first that is not closed, or the search would begin again at each.
         parts = _PLAIN_CDATA.split(stretch[: stretch.rfind(b"]]>") + 3])
         size = stretch.rfind(b"]]>") + 3 - len(parts.pop())
         between, contents = b"".join(parts[::2]), b"\0".join(parts[1::2])
-        if not parts or _search(between, b"<!", 0) >= 0 or _search(between, b"<?", 0) >= 0 or b"]" in between:
+        if (
+            not parts
+            or _quick_find(between, b"<!", 0) >= 0
+            or _quick_find(between, b"<?", 0) >= 0
+            or b"]" in between
+        ):
             return None
         if b"&" in contents or b"<" in contents or b">" in contents:
             if b"\0" in stretch or b"<![CDATA[" in contents:
@@ -145,7 +150,7 @@ class _Flattener:
         flattened = b"".join(parts)
         if b"]" in contents and b"]]>" in flattened:
             return None
-        self._singly_until = 0
+        self._one_by_one_until = 0
         return flattened, start + size
 
     def _cdata(self, start: int) -> tuple[bytes, int]:
@@ -153,7 +158,7 @@ class _Flattener:
         end = self._find(b"]]>", first)
         after = end + 3
         unended = end == len(text)
-        if unended and not self._whole and not _ENTRY_END.search(text, first):
+        if unended and not self._is_whole and not _ENTRY_END.search(text, first):
             return b"", end
         if unended or (self._find(b"<![CDATA[", first) < end and _ENTRY_END.search(text, first, end)):
             line = self._lines.at(start)
@@ -161,7 +166,7 @@ class _Flattener:
             self._note(start, Message("parse.xml.open-cdata"))
             end = after = next(re.compile(_AFTER_OPEN_CDATA).finditer(text, first)).start()
             if half := _HALF_CDATA_END.search(text, max(first, end - 64), end):
-                return _escape(text[first : half.start()]) + blank(half[0]), after
+                return _escape(text[first : half.start()]) + _line_keeper(half[0]), after
         elif not text.startswith(b"<![CDATA[", start):
             self._note(start, Message("parse.xml.cdata-case"))
         return _escape(text[first:end]), after
@@ -169,7 +174,7 @@ class _Flattener:
     def _comment(self, start: int) -> int:
         text, first = self._text, start + 4
         end = self._find(b"-->", first)
-        if end == len(text) and not self._whole:
+        if end == len(text) and not self._is_whole:
             return end
         if end == len(text) or self._find(b"<!--", first) < end:
             self._note(start, Message("parse.xml.open-comment"))
@@ -219,7 +224,7 @@ class _Flattener:
         return found.end() if found else start
 
 
-def _search(text: bytes, marker: bytes, start: int) -> int:
+def _quick_find(text: bytes, marker: bytes, start: int) -> int:
     """As `find`. A single byte is found twenty times sooner, so while the last one is rare it leads."""
     before = len(marker) - 1
     for _ in range(8):
