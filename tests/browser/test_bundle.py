@@ -16,7 +16,7 @@ from browser import chromium
 from bundle import system_name
 from reading import Reader
 from sitemap_lens import __version__
-from sitemap_lens.cli.commands import commands
+from sitemap_lens.cli.commands import with_commands
 from sitemap_lens.demo.server import demo_site
 from sitemap_lens.install.browsers import VARIABLE, find_browser
 from sitemap_lens.install.places import places
@@ -61,7 +61,7 @@ def program(archive, tmp_path_factory):
 def test_the_archive_is_named_for_its_system_and_has_every_command(archive, program):
     assert archive.name.removesuffix(".zip").removesuffix(".tar.gz").endswith(system_name())
     listed = start(program, "--help").stdout.decode()
-    assert [name for name in commands.commands if f"  {name} " not in listed] == []
+    assert [name for name in with_commands().commands if f"  {name} " not in listed] == []
 
 
 @pytest.fixture(scope="module")
