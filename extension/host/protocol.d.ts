@@ -213,6 +213,11 @@ export type Files = {
   gaps_first?: boolean;
 };
 
+export type FilterValue = {
+  name: string;
+  value: string;
+};
+
 export type Filters = {
   sort?: string | null;
   descending?: boolean;
@@ -699,7 +704,7 @@ export type Table = {
   shown: number;
   undated: number;
   missing: string | null;
-  emptied_by: string | null;
+  emptied_by: FilterValue | null;
 };
 
 export type TableRow = {

@@ -3,10 +3,10 @@ import { fill, h } from "./dom.js";
 
 /** @import { Child } from "./dom.js" */
 
-const STEPS = ["tight", "tighter"];
+const STEPS = ["tight", "tighter", "tightest"];
 
 /**
- * Gives a bar the class "tight", and then "tighter", for as long as its content does not fit.
+ * Gives a bar the class "tight", then "tighter" and "tightest", for as long as its content does not fit.
  * @template {HTMLElement} Bar
  * @param {Bar} bar
  */
@@ -58,7 +58,7 @@ export function opens(opener, popover) {
   popover.addEventListener("keydown", (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     const items = [...popover.querySelectorAll("button")].filter((item) => item.checkVisibility());
-    const place = items.findIndex((item) => item === event.target);
+    const place = items.indexOf(/** @type {HTMLButtonElement} */ (event.target));
     if (!step || place < 0) return;
     event.preventDefault();
     items.at((place + step) % items.length)?.focus();

@@ -130,4 +130,5 @@ export function ask({ title, confirm, cancel, destroys }, submit, ...content) {
   };
   document.body.append(fill(dialog, form(accept, h("h2", {}, title), ...content, actions)));
   dialog.showModal();
+  return dialog;
 }

@@ -63,11 +63,22 @@ export function markOrder(cell, key, { sort, descending }) {
 const ruler = new OffscreenCanvas(1, 1).getContext("2d");
 
 /**
- * The room that a header needs, which depends on the language and the system's font.
- * @param {{ label: string, bare?: boolean, sortable?: boolean }} column
+ * @param {string} text
+ * @param {number} weight
  */
-export function labelWidth({ label, bare, sortable }) {
-  if (bare || !ruler) return 0;
-  ruler.font = "600 13px system-ui, sans-serif";
-  return Math.ceil(ruler.measureText(label).width) + (sortable ? 34 : 22);
+function textWidth(text, weight) {
+  if (!ruler) return 0;
+  ruler.font = `${weight} 13px system-ui, sans-serif`;
+  // The grid's digits are all as wide as a zero.
+  return Math.ceil(ruler.measureText(text.replace(/\d/g, "0")).width);
+}
+
+/**
+ * The room that a column needs, which depends on the language and the system's font.
+ * @template Row
+ * @param {Column<Row>} column
+ */
+export function leastWidth({ label, bare, sortable, width, fits = [] }) {
+  const header = bare ? 0 : textWidth(label, 600) + (sortable ? 34 : 22);
+  return Math.max(width, header, ...fits.map((text) => textWidth(text, 400) + 24));
 }

@@ -1,6 +1,6 @@
 // The one grid that serves every table. It draws only the rows on screen.
 import { fill, h } from "./dom.js";
-import { headerCell, labelWidth, markOrder } from "./grid-header.js";
+import { headerCell, leastWidth, markOrder } from "./grid-header.js";
 import { complain } from "./notices.js";
 import { RowCache } from "./row-cache.js";
 import { copy } from "./saving.js";
@@ -17,6 +17,7 @@ import { Scroller } from "./scroller.js";
  * @property {string} label
  * @property {number} width in pixels; the least width of a column that grows
  * @property {number} [grow]
+ * @property {string[]} [fits] texts that its cells must be able to show whole
  * @property {boolean} [sortable]
  * @property {boolean} [descendsFirst] as for a count, whose largest matter most
  * @property {boolean} [bare] its label is only for screen readers
@@ -146,10 +147,7 @@ export class Grid {
   }
 
   #layOut() {
-    const columns = this.#columns.map((column) => ({
-      ...column,
-      width: Math.max(column.width, labelWidth(column)),
-    }));
+    const columns = this.#columns.map((column) => ({ ...column, width: leastWidth(column) }));
     const tracks = columns.map(({ key, width, grow }) => {
       const set = this.#widths.get(key);
       return set || !grow ? `${set ?? width}px` : `minmax(${width}px, ${grow}fr)`;

@@ -17,7 +17,9 @@ import { PAGE } from "./row-cache.js";
 /**
  * @typedef {object} Note something that the user should know of the table
  * @property {string} text
+ * @property {string} [brief] stands for the text until the line is opened
  * @property {boolean} [lacking] the table may be short or stale, which every export then says too
+ * @property {boolean} [warns] the table is whole but may mislead; every export repeats this sentence
  * @property {Child[]} [actions]
  */
 
@@ -122,10 +124,6 @@ export class Model {
     return this.listsChildren ? "listing" : "pages";
   }
 
-  get comparison() {
-    return this.kind === "changes" || null;
-  }
-
   /** Whether children have been asked for at all. A snapshot comes with its own. */
   get walked() {
     return this.loads.length > 0 || this.state.snapshot !== null;
@@ -137,15 +135,20 @@ export class Model {
     this.emit("view");
   }
 
-  /** @returns {Note[]} those that tell of a lack first */
+  /** @returns {Note[]} the gravest first */
   notes() {
     const notes = this.#noteSources.flatMap((source) => source().flatMap((note) => note || []));
-    return notes.sort((one, other) => Number(other.lacking ?? false) - Number(one.lacking ?? false));
+    const rank = (/** @type {Note} */ { lacking, warns }) => (lacking ? 0 : warns ? 1 : 2);
+    return notes.sort((one, other) => rank(one) - rank(other));
   }
 
   /** What is missing from the table, or stale in it. */
   lacks() {
     return this.notes().flatMap(({ lacking, text }) => (lacking ? text : []));
+  }
+
+  warnings() {
+    return this.notes().flatMap(({ warns, text }) => (warns ? text : []));
   }
 
   /** @param {string} name of a filter */

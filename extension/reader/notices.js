@@ -45,7 +45,7 @@ export function complain(error) {
 /**
  * Runs work that shows its progress and can be cancelled. An error is shown, not thrown.
  * @param {string} label
- * @param {(work: Work & AbortSignal, update: Work["update"]) => Promise<unknown>} run
+ * @param {(work: Work) => Promise<unknown>} run
  * @returns {Promise<boolean>} whether it ended well
  */
 export async function task(label, run, controller = new AbortController()) {
@@ -66,7 +66,7 @@ export async function task(label, run, controller = new AbortController()) {
   try {
     const onProgress = (/** @type {import("../host/protocol.js").Progress} */ step) =>
       step.event === "count" && update(label, step.done / step.total);
-    await run(Object.assign(controller.signal, { signal: controller.signal, update, onProgress }), update);
+    await run({ signal: controller.signal, update, onProgress });
     return true;
   } catch (error) {
     if (cancelled) notify(t("cancelled"));

@@ -69,6 +69,16 @@ export function hasText(family, name) {
 }
 
 /**
+ * The texts for all that the host may name in one family, such as each kind of change.
+ * @param {string} family
+ */
+export function textsOf(family) {
+  return Object.entries(messages).flatMap(([key, { message }]) =>
+    key.startsWith(`${family}_`) ? message : [],
+  );
+}
+
+/**
  * The text for something that the host names, such as a column. Without one, its name serves.
  * @param {string} family
  * @param {string} name

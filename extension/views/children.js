@@ -23,12 +23,14 @@ export function indexControls(model) {
    * @param {string} text
    * @param {() => unknown} choose
    */
-  const side = (name, text, choose) => Object.assign(button(text, choose), { ariaLabel: name, title: name });
+  const side = (name, text, choose, short = text) =>
+    Object.assign(shrinking(button(text, choose), { text: short }), { ariaLabel: name, title: name });
   const index = side(t("showChildren"), t("kind_index"), () => model.showEntries(true));
-  const pages = side(t("showAll"), t("allUrls"), () => {
+  const showAll = () => {
     model.whole();
     model.showEntries(false);
-  });
+  };
+  const pages = side(t("showAll"), t("allUrls"), showAll, t("totalUrls"));
   const sides = h("div", { className: "segments" }, index, pages);
   const loadAll = shrinking(
     button(t("loadAll"), () => loadPages(model), "primary"),

@@ -1,8 +1,8 @@
 // The grid's columns: drawn by the kind that the host gives each, and those of an index's children.
 import { goTo } from "../opening/approval.js";
 import { button, fileName, h, isWebAddress, link } from "../reader/dom.js";
-import { counted, number, t, textFor } from "../reader/text.js";
-import { remedy, severityMark, stateLabel, wordLabel } from "./labels.js";
+import { counted, number, t, textFor, textsOf } from "../reader/text.js";
+import { asButtons, remedy, STATE_WORDS, severityMark, signed, stateLabel, wordLabel } from "./labels.js";
 
 /** @import { ColumnLayout, TableRow } from "../host/protocol.js" */
 /** @import { Child } from "../reader/dom.js" */
@@ -23,6 +23,7 @@ function column(key, label, width, draw, more = {}) {
 }
 
 const NUMERIC = { className: "numeric" };
+const TIMESTAMP = ["2000-00-00T00:00:00+00:00"];
 
 /** @param {TableRow} row */
 const address = (row) => [row.mark && severityMark(row.mark), row.clipped ? `${row.loc}…` : link(row.loc)];
@@ -64,6 +65,15 @@ const DRAWN = {
 };
 
 /**
+ * Whether a row's images, say, differ between the sides of a comparison although they are as many.
+ * @param {TableRow} row
+ * @param {string} field
+ */
+export function isReplaced(row, field) {
+  return row.values?.replaced?.split(" ").includes(field) ?? false;
+}
+
+/**
  * A comparison shows the old value and the new in one cell, or the one that there is.
  * @param {TableRow} row
  * @param {string} field
@@ -72,6 +82,7 @@ const DRAWN = {
 function oldAndNew(row, field, kind) {
   const [before, after] = ["old", "new"].map((side) => row.values?.[`${side}_${field}`] ?? "");
   const shown = (value = "") => DRAWN[kind](value, row, field);
+  if (isReplaced(row, field)) return h("span", { title: t("replacedHint") }, t("replaced"));
   if (row.change !== "changed" || before === after)
     return h("span", { className: "quiet" }, shown(after || before));
   // Two whole timestamps would not fit, and where the days differ they say enough.
@@ -79,6 +90,29 @@ function oldAndNew(row, field, kind) {
   const [from, to] = kind === "date" && days[0] !== days[1] ? days : [before, after];
   const title = `${before} → ${after}`;
   return h("span", { title }, shown(from) || "–", " → ", h("strong", {}, shown(to) || "–"));
+}
+
+/**
+ * @param {string} name
+ * @param {ColumnLayout["kind"]} kind
+ * @param {boolean} isPair
+ */
+function widestCells(name, kind, isPair) {
+  if (kind === "date") return TIMESTAMP;
+  if (kind === "word") return signed(textsOf(name));
+  return isPair && kind === "count" ? [t("replaced")] : [];
+}
+
+/**
+ * The columns that tell why may be out of sight, and their counts are the same on both sides.
+ * @param {TableRow} row
+ */
+function changeCell({ change, values }) {
+  const fields = values?.replaced?.split(" ").map((field) => textFor("column", field));
+  return [
+    change && wordLabel("change", change),
+    fields && h("span", { className: "quiet" }, ` · ${fields.join(", ")}`),
+  ];
 }
 
 /**
@@ -98,12 +132,23 @@ export function columnsOf(layout, paired) {
       /** @param {TableRow & Record<string, any>} row */
       const draw = (row) => {
         if (name === "loc") return address(row);
+        if (paired && name === "change") return changeCell(row);
         if (field !== name) return oldAndNew(row, field, kind);
         return DRAWN[kind](row.values?.[name] === undefined ? row[name] : row.values[name], row, name);
       };
       const grow = name === "loc" ? 3 : Number(kind === "address" || kind === "files");
       const look = kind === "count" || kind === "number" ? NUMERIC : {};
-      return { key: name, label: textFor("column", field), width, grow, draw, sortable: true, ...look };
+      const fits = widestCells(name, kind, field !== name);
+      return {
+        key: name,
+        label: textFor("column", field),
+        width,
+        fits,
+        grow,
+        draw,
+        sortable: true,
+        ...look,
+      };
     });
 }
 
@@ -139,10 +184,17 @@ export function childColumns(model) {
   return [
     column("tick", "columnTick", 36, tick, { ...fixed, bare: true }),
     column("loc", "column_loc", 320, address, { grow: 1 }),
-    column("lastmod", "column_lastmod", 205, (row) => row.lastmod),
-    column("state", "columnState", 110, ({ child }) => child && stateLabel(child), fixed),
+    column("lastmod", "column_lastmod", 205, (row) => row.lastmod, { fits: TIMESTAMP }),
+    column("state", "columnState", 110, ({ child }) => child && stateLabel(child), {
+      ...fixed,
+      fits: STATE_WORDS,
+    }),
     column("entries", "columnEntries", 110, entries, { ...fixed, ...NUMERIC }),
-    column("action", "columnAction", 160, actions, { ...fixed, bare: true }),
+    column("action", "columnAction", 160, actions, {
+      ...fixed,
+      bare: true,
+      fits: [asButtons(t("allowHost")), asButtons(t("open"), t("retry"))],
+    }),
     column("reason", "columnReason", 200, ({ child }) => child?.reason, {
       ...fixed,
       grow: 1,

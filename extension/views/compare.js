@@ -1,55 +1,18 @@
 // Before and after: choose two sources, and the table shows how they differ. Snapshots are saved here too.
 import { SAVED } from "../opening/approval.js";
-import { button, fill, form, h } from "../reader/dom.js";
+import { fill, form, h } from "../reader/dom.js";
 import { dropTarget } from "../reader/drops.js";
 import { onlyFile } from "../reader/local.js";
 import { Result } from "../reader/result.js";
-import { counted, t, time } from "../reader/text.js";
-import { countButton, wordLabel } from "./labels.js";
-import { chooser, sendSides } from "./sides.js";
+import { t } from "../reader/text.js";
+import { outcome, outcomeNotes } from "./compare-outcome.js";
+import { chooser, sendSides, withColumns } from "./sides.js";
 import { snapshotSection } from "./snapshots.js";
 
-/** @import { Compared, SavedSnapshot, Side } from "../host/protocol.js" */
+/** @import { Compared, SavedSnapshot } from "../host/protocol.js" */
 /** @import { Model } from "../reader/model.js" */
 /** @import { Frame } from "./frame.js" */
 /** @import { Sides } from "./sides.js" */
-
-const CHANGES = /** @type {const} */ (["added", "absent", "changed", "unknown"]);
-
-/**
- * @param {string} label
- * @param {Side} side
- */
-function sideFacts(label, { source, retrieved_at, urls, complete, summary }) {
-  const gaps = !complete && h("div", {}, h("span", { className: "sign warning" }), summary);
-  const when = retrieved_at ? t("retrieved", time(retrieved_at)) : t("retrievedUnknown");
-  const facts = h("div", { className: "quiet" }, `${when} · ${counted("urls", urls)}`);
-  return [h("dt", {}, label), h("dd", {}, source, facts, gaps)];
-}
-
-/**
- * @param {Model} model
- * @param {Compared} compared
- */
-function outcome(model, compared) {
-  const hosts = Object.entries(compared.hosts).map(([old, mapped]) => t("hostMapped", old, mapped));
-  const fields = compared.compared.length
-    ? t("fieldsCompared", compared.compared.join(", "))
-    : t("onlyAddresses");
-  return [
-    ...CHANGES.map((change) =>
-      countButton(model, { change }, wordLabel("change", change), compared.counts[change] ?? 0),
-    ),
-    h(
-      "dl",
-      { className: "facts" },
-      ...sideFacts(t("side_old"), compared.old),
-      ...sideFacts(t("side_new"), compared.new),
-    ),
-    h("p", { className: "quiet" }, [t("matchingRule"), ...hosts, fields].join(" ")),
-    !(compared.old.complete && compared.new.complete) && h("p", { className: "quiet" }, t("unknownLead")),
-  ];
-}
 
 /**
  * @param {Model} model
@@ -109,10 +72,11 @@ export function install(model, frame) {
     doing: t("comparing"),
     usesOpen: (sides) => !(sides.old && sides.new),
     rereads: true,
-    async make(sides, work) {
-      const request = { ...sides, ...(await sendSides(model, sides, work.signal)), relay: true };
-      return model.host.call("compare", request, work);
-    },
+    make: (sides, work) =>
+      withColumns(sides, async () => {
+        const request = { ...sides, ...(await sendSides(model, sides, work.signal)), relay: true };
+        return model.host.call("compare", request, work);
+      }),
   });
   const choice = sidesForm(model, (sides) => result.run(sides));
   choice.offer([]);
@@ -124,16 +88,10 @@ export function install(model, frame) {
   };
   const differences = h("section", { ariaLive: "polite" });
   result.onChange(() => {
-    const { inputs, reply } = result;
-    if (inputs) choice.set(inputs);
-    const title = h(
-      "h2",
-      { className: "with-action" },
-      t("differences"),
-      button(t("clear"), () => result.drop(), "small"),
-    );
-    fill(differences, ...(reply ? [title, ...outcome(model, reply)] : []));
+    if (result.inputs) choice.set(result.inputs);
+    fill(differences, ...outcome(model, result));
   });
+  model.addNotes(() => outcomeNotes(result));
   // Another result of this tab brings a panel of its own.
   const isShown = () => model.tab === "compare" && ["changes", "pages", "listing"].includes(model.kind);
   const panel = fill(

@@ -2,10 +2,11 @@
 import { button, fileName, fill, h, iconButton, link } from "../reader/dom.js";
 import { complain } from "../reader/notices.js";
 import { number, t, textFor } from "../reader/text.js";
+import { isReplaced } from "./columns.js";
 import { findingItem } from "./findings.js";
 import { severityLabel } from "./labels.js";
 
-/** @import { RowDetails, Table, TableRow } from "../host/protocol.js" */
+/** @import { FindingRow, RowDetails, Table, TableRow } from "../host/protocol.js" */
 /** @import { Child } from "../reader/dom.js" */
 /** @import { Model } from "../reader/model.js" */
 /** @import { Key } from "../reader/text.js" */
@@ -63,7 +64,7 @@ function ofPage(model, { details, shortened, rows }, ...sections) {
       facts(alternates.map(({ hreflang, href }) => [hreflang, href])),
     ),
     part("column_videos", videos.length, ...videos.map(tags)),
-    part("news", news ? 1 : 0, tags(news ?? {})),
+    part("column_news", news ? 1 : 0, tags(news ?? {})),
     shortened && h("p", { className: "quiet" }, t("shortened")),
   ];
 }
@@ -79,9 +80,32 @@ function ofResult(row, table) {
     if (!value || (kind === "count" && value === "0")) return [];
     const [, side, field = name] = /^(old|new)_(.+)/.exec(name) ?? [];
     const label = textFor("column", field) + (side ? ` (${textFor("side", side).toLowerCase()})` : "");
-    return [/** @type {[string, string]} */ ([label, kind === "word" ? textFor(name, value) : value])];
+    const shown = side === "new" && isReplaced(row, field) ? `${value} · ${t("replacedHint")}` : value;
+    return [/** @type {[string, string]} */ ([label, kind === "word" ? textFor(name, value) : shown])];
   });
   return [h("p", { className: "loc" }, link(row.loc)), facts(cells)];
+}
+
+/**
+ * A rule and its fix stand once, however many of the row's images or alternates break it.
+ * @param {Model} model
+ * @param {FindingRow[]} found all of one rule
+ */
+function ruleItem(model, found) {
+  const [first, ...others] = new Map(found.map((finding) => [finding.problem, finding])).values();
+  if (!first) return null;
+  const rest = others.map((finding) => findingItem(model, finding, false));
+  return h(
+    "div",
+    {},
+    severityLabel(first.severity),
+    " ",
+    h("code", {}, first.rule),
+    found.length > 1 && h("span", { className: "count" }, ` × ${number(found.length)}`),
+    findingItem(model, first, false),
+    rest.length > 0 && h("details", {}, h("summary", {}, t("moreSections", rest.length)), ...rest),
+    h("p", { className: "quiet" }, first.fix),
+  );
 }
 
 /**
@@ -93,17 +117,7 @@ async function findingsOf(model, row, signal) {
   await model.loaded;
   await model.audit();
   const { rows } = await model.host.call("findings", { row }, { signal });
-  const items = rows.map((finding) =>
-    h(
-      "div",
-      {},
-      severityLabel(finding.severity),
-      " ",
-      h("code", {}, finding.rule),
-      findingItem(model, finding, false),
-      h("p", { className: "quiet" }, finding.fix),
-    ),
-  );
+  const items = [...Map.groupBy(rows, ({ rule }) => rule).values()].map((found) => ruleItem(model, found));
   return rows.length ? items : [h("p", { className: "quiet" }, t("noRowFindings"))];
 }
 

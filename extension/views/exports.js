@@ -46,7 +46,7 @@ function transfer(model, doing, name, { items, of }, deliver) {
     const table = await (of ? of() : model.currentTable());
     if (!table) return;
     const { view, kind, shown, missing } = table;
-    const lacks = of ? [missing ?? []].flat() : model.lacks();
+    const [lacks, warnings] = of ? [[missing ?? []].flat(), []] : [model.lacks(), model.warnings()];
     const amount = (/** @type {number} */ rows) =>
       items ? counted("rows", rows) : countedFor("amount", kind, rows);
     const { result, content } = await receive(
@@ -58,7 +58,7 @@ function transfer(model, doing, name, { items, of }, deliver) {
     const part = items ?? (name === "html" ? "report" : !["pages", "listing"].includes(kind) && kind);
     const stem = [model.state.name, part].filter(Boolean).join("-");
     const written = await deliver(content, amount(result.rows), `${stem}.${result.suffix}`);
-    const remarks = [...result.remarks, ...(table.listing ? [t("listingExport")] : [])];
+    const remarks = [...result.remarks, ...warnings, ...(table.listing ? [t("listingExport")] : [])];
     confirm(written, lacks, remarks, name === "csv" && EXCEL_WANTS_SEMICOLONS ? t("excelHint") : "");
   });
 }
@@ -81,10 +81,7 @@ export function exportRows(model, format, choice = {}) {
  */
 export function copyRows(model, format) {
   return transfer(model, "copying", format, {}, async (content, amount) => {
-    // Past the longest string that the browser can make, the text comes back empty.
-    const text = await content.text().catch(() => "");
-    if (content.size && !text) throw new Error(t("copyFailed"));
-    await copy(text);
+    await copy(content);
     return t("copied", amount);
   });
 }

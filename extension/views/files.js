@@ -3,8 +3,8 @@ import { button, checkbox, fill, h, link } from "../reader/dom.js";
 import { Grid } from "../reader/grid.js";
 import { complain } from "../reader/notices.js";
 import { PAGE } from "../reader/row-cache.js";
-import { number, t, time } from "../reader/text.js";
-import { remedy, stateLabel } from "./labels.js";
+import { number, t, textsOf, time } from "../reader/text.js";
+import { asButtons, remedy, STATE_WORDS, stateLabel } from "./labels.js";
 
 /** @import { FileRow } from "../host/protocol.js" */
 /** @import { Model } from "../reader/model.js" */
@@ -32,8 +32,14 @@ export function install(model, frame) {
   });
   grid.setColumns([
     { key: "url", label: t("columnFile"), width: 300, grow: 1, draw: (file) => link(file.url) },
-    { key: "state", label: t("columnState"), width: 110, draw: stateLabel },
-    { key: "kind", label: t("columnKind"), width: 90, draw: (file) => file.kind && t(`kind_${file.kind}`) },
+    { key: "state", label: t("columnState"), width: 110, fits: STATE_WORDS, draw: stateLabel },
+    {
+      key: "kind",
+      label: t("columnKind"),
+      width: 90,
+      fits: textsOf("kind"),
+      draw: (file) => file.kind && t(`kind_${file.kind}`),
+    },
     {
       key: "entries",
       label: t("columnEntries"),
@@ -52,9 +58,17 @@ export function install(model, frame) {
       key: "fetched",
       label: t("columnFetched"),
       width: 185,
+      fits: [time("2000-12-28T22:00:00")],
       draw: (file) => file.fetched_at && time(file.fetched_at),
     },
-    { key: "action", label: t("columnAction"), width: 140, bare: true, draw: (file) => remedy(model, file) },
+    {
+      key: "action",
+      label: t("columnAction"),
+      width: 100,
+      fits: [asButtons(t("allowHost"))],
+      bare: true,
+      draw: (file) => remedy(model, file),
+    },
     {
       key: "reason",
       label: t("columnReason"),

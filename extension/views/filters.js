@@ -72,7 +72,7 @@ export function dateField(model, name, label) {
   };
   model.addNotes(() => [
     field.validity.badInput && {
-      lacking: true,
+      warns: true,
       text: t("badDate", label),
       actions: [button(t("clear"), clear, "small")],
     },
@@ -118,7 +118,7 @@ export function moreFilters(model) {
  * @param {string} name
  * @param {unknown} value
  */
-function filterLabel({ table }, name, value) {
+export function filterLabel({ table }, name, value) {
   /** @param {string} each */
   const worded = (each) => {
     if (hasText(name, each)) return textFor(name, each);

@@ -20,9 +20,13 @@ function rowCount(model) {
   return line;
 }
 
+/** @param {Note} [note] */
+const toneOf = (note) => (note?.lacking || note?.warns ? "warning" : "note");
+
 /** @param {Note} note */
-function noteItem({ text, lacking, actions = [] }) {
-  const sign = h("span", { className: `sign ${lacking ? "warning" : "note"}` });
+function noteItem(note) {
+  const { text, actions = [] } = note;
+  const sign = h("span", { className: `sign ${toneOf(note)}` });
   return h(
     "div",
     { className: "note-item" },
@@ -52,9 +56,9 @@ function noteLine(model) {
     if (drawn === words) return;
     drawn = words;
     const [first] = model.notes();
-    const text = notes.map((note) => note.text).join(" · ");
-    line.classList.toggle("lacking", Boolean(first?.lacking));
-    fill(opener, h("span", { className: `sign ${first?.lacking ? "warning" : "note"}` }, text));
+    const text = notes.map((note) => note.brief ?? note.text).join(" · ");
+    line.classList.toggle("lacking", toneOf(first) === "warning");
+    fill(opener, h("span", { className: `sign ${toneOf(first)}` }, text));
     opener.title = t("showNotes");
     fill(list, ...items);
     fill(remedies, ...(first?.actions ?? []));

@@ -33,6 +33,8 @@ export class Frame {
   chosenSides = () => null;
   /** @type {Grid<TableRow> | null} the main table's */
   grid = null;
+  /** @type {Array<() => unknown>} */
+  #viewsShown = [];
   #model;
 
   /** @param {Model} model */
@@ -68,6 +70,7 @@ export class Frame {
    * @param {() => unknown} when
    */
   view(element, when) {
+    this.#viewsShown.push(when);
     return this.#put(this.views, element, when);
   }
 
@@ -77,7 +80,7 @@ export class Frame {
    * @param {() => unknown} when
    */
   tool(element, when) {
-    return this.#put(this.tools, element, when);
+    return this.#put(this.tools, element, () => !this.#viewsShown.some((isShown) => isShown()) && when());
   }
 
   /** @param {string} name of a file in styles/ */

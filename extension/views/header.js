@@ -66,7 +66,12 @@ async function viewOriginal(url) {
  */
 export function header(source, model) {
   const logo = h("img", { src: "icons/32.png", alt: "", width: 20, height: 20 });
-  const brand = h(model ? "h1" : "span", { className: "brand" }, logo, h("span", {}, t("appName")));
+  const brand = h(
+    model ? "h1" : "span",
+    { className: "brand" },
+    logo,
+    h("span", { className: "caption" }, t("appName")),
+  );
   if (!source) return h("header", {}, brand);
   const { snapshot, root, source: taken } = model?.state ?? {};
   const url = "url" in source && !source.url.startsWith(SAVED) ? source.url : null;

@@ -20,6 +20,24 @@ const STATES = {
   skipped: ["stateSkipped", "note"],
 };
 
+/**
+ * For a column's `fits`.
+ * @param {string[]} words each with a sign before it
+ */
+export function signed(words) {
+  return words.map((word) => `▲  ${word}`);
+}
+
+/**
+ * For a column's `fits`: spaces stand for each button's padding.
+ * @param {string[]} labels
+ */
+export function asButtons(...labels) {
+  return labels.map((label) => `  ${label}  `).join(" ");
+}
+
+export const STATE_WORDS = signed(Object.values(STATES).map(([label]) => t(label)));
+
 /** @param {FileRow} file */
 export function stateLabel({ state }) {
   const [label, tone] = STATES[state];

@@ -40,7 +40,8 @@ function remedies(model) {
 function missing(model) {
   const { root, summary, gaps, unloaded } = model.state;
   // An index's list is whole, though the children in it may not be.
-  const ofChildren = model.kind === "listing" && model.walked && gaps + unloaded > 0 && summary;
+  const ofChildren =
+    (model.kind === "listing" || model.problem) && model.walked && gaps + unloaded > 0 && summary;
   const text = ofChildren || model.table?.missing;
   const why = ["truncated", "failed"].includes(root.state) && root.reason;
   if (!text) return false;

@@ -22,7 +22,7 @@ function totals(model, overview) {
     ["column_images", overview.images],
     ["column_alternates", overview.alternates],
     ["column_videos", overview.videos],
-    ["totalNews", overview.news],
+    ["column_news", overview.news],
   ];
   /** @type {Array<[Key, number]>} */
   const figures = [

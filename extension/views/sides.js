@@ -1,8 +1,9 @@
-// One side of a comparison: choosing it, handing it to the host, and what the host says of it.
+// One side of a comparison: choosing it, and handing it to the host.
+import { HostError } from "../host/port.js";
 import { upload } from "../host/transfer.js";
 import { SAVED } from "../opening/approval.js";
 import { withoutCredentials } from "../opening/login.js";
-import { fill, h } from "../reader/dom.js";
+import { ask, fill, h } from "../reader/dom.js";
 import { dropTarget } from "../reader/drops.js";
 import { onlyFile } from "../reader/local.js";
 import { t } from "../reader/text.js";
@@ -10,7 +11,7 @@ import { t } from "../reader/text.js";
 /** @import { SavedSnapshot, SourceChoice } from "../host/protocol.js" */
 /** @import { Model } from "../reader/model.js" */
 /** @typedef {({ url: string } | { file: File }) & { column?: string } | null} Chosen null is the open sitemap */
-/** @typedef {{ old: Chosen, new: Chosen, map_hosts: string[], strict: boolean }} Sides */
+/** @typedef {{ old: Chosen, new: Chosen, map_hosts: string[], strict: boolean, allow_hosts?: string[] }} Sides */
 
 /** @type {Map<string, string>} addresses as they were typed. A login in one is never shown again, nor stored. */
 const typed = new Map();
@@ -40,6 +41,43 @@ export async function sendSides({ host }, sides, signal) {
     return { name: chosen.file.name, slot, column: chosen.column };
   }
   return { old: await send(sides.old, 0), new: await send(sides.new, 1) };
+}
+
+/**
+ * @param {HostError} refusal
+ * @returns {Promise<string | null>} null if the user chooses none
+ */
+function askForColumn({ message, columns }) {
+  const choice = h("select", {}, ...columns.map((value) => h("option", { value }, value)));
+  return new Promise((answer) => {
+    ask(
+      { title: t("whichColumn"), confirm: t("useColumn"), cancel: t("cancel") },
+      () => answer(choice.value),
+      h("div", { className: "stack" }, h("div", {}, message), h("label", {}, t("addressColumn"), choice)),
+    ).addEventListener("close", () => answer(null));
+  });
+}
+
+/**
+ * Where a side is a table with several columns of addresses, asks which one is meant, and tries again.
+ * @template Reply
+ * @param {Pick<Sides, "old" | "new">} sides gets the answers, so that they are kept with it
+ * @param {() => Promise<Reply>} attempt
+ * @returns {Promise<Reply>}
+ */
+export async function withColumns(sides, attempt) {
+  try {
+    return await attempt();
+  } catch (error) {
+    if (!(error instanceof HostError && error.columns.length)) throw error;
+    const meant = [sides.old, sides.new].find(
+      (side) => side && !side.column && error.message.includes("file" in side ? side.file.name : side.url),
+    );
+    const column = meant && (await askForColumn(error));
+    if (!column) throw error;
+    meant.column = column;
+    return withColumns(sides, attempt);
+  }
 }
 
 /** @param {"old" | "new"} side */

@@ -1,5 +1,6 @@
 // A file's text with line numbers, in windows.
 import { receive } from "../host/transfer.js";
+import { fitting, shrinking } from "../reader/bars.js";
 import { button, fileName, fill, h } from "../reader/dom.js";
 import { Grid } from "../reader/grid.js";
 import { complain, notify, task } from "../reader/notices.js";
@@ -131,7 +132,9 @@ export function install(model, frame) {
   const xpath = xpathBox(model, () => current?.id);
   chooser.onchange = () => show({ file: Number(chooser.value) }).catch(complain);
   const tree = button(t("downloadTree"), () => current && downloadTree(model, current));
-  const bar = h("div", { className: "bar" }, chooser, xpath.form, tree);
+  const bar = fitting(
+    h("div", { className: "bar" }, chooser, xpath.form, shrinking(tree, { icon: "download" })),
+  );
   const view = h(
     "div",
     { className: "view" },

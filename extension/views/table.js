@@ -4,6 +4,7 @@ import { button, fill, h, isWebAddress } from "../reader/dom.js";
 import { Grid } from "../reader/grid.js";
 import { hasText, t, textFor } from "../reader/text.js";
 import { childColumns, columnsOf } from "./columns.js";
+import { filterLabel } from "./filters.js";
 
 /** @import { Table, TableRow } from "../host/protocol.js" */
 /** @import { Model } from "../reader/model.js" */
@@ -16,7 +17,8 @@ import { childColumns, columnsOf } from "./columns.js";
 function whyEmpty(model, table) {
   const clear = button(t("clearFilters"), () => model.clearFilters());
   if (!table) return model.problem ? [h("p", { role: "alert" }, model.problem.message), clear] : [];
-  if (table.total) return [h("p", {}, table.emptied_by ?? t("noMatch")), clear];
+  const culprit = table.emptied_by && filterLabel(model, table.emptied_by.name, table.emptied_by.value);
+  if (table.total) return [h("p", {}, t("noMatch")), culprit && h("p", {}, t("emptiedBy", culprit)), clear];
   if (model.results.has(table.kind))
     return [h("p", {}, textFor("empty", hasText("empty", table.kind) ? table.kind : "result"))];
   if (model.loading) return [h("p", {}, t("noRowsYet"))];

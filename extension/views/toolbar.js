@@ -61,7 +61,7 @@ export function toolbar(model, frame) {
   const since = h(
     "label",
     {},
-    h("span", {}, t("modifiedSince")),
+    h("span", { className: "caption" }, t("modifiedSince")),
     dateField(model, "since", t("modifiedSince")),
   );
   return fitting(

@@ -25,11 +25,7 @@ async function installFeatures(model, frame) {
   // One that fails leaves the others working.
   const modules = FEATURES.map((name) => import(`./${name}.js`).catch(console.error));
   const installed = [];
-  for (const loading of modules) {
-    const module = await loading;
-    installed.push(module?.install?.(model, frame));
-    frame.tools.append(...(module?.statusControls?.(model) ?? []));
-  }
+  for (const module of modules) installed.push((await module)?.install(model, frame));
   model.update();
   await Promise.all(installed);
   model.emit("view");

@@ -46,14 +46,43 @@ class Reader:
     def says(self, text):
         expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible()
 
-    def button(self, name):
-        return self.page.get_by_role("button", name=name).first
+    def button(self, name, within=None):
+        return (within or self.page).get_by_role("button", name=name).first
 
-    def press(self, name):
-        self.button(name).click()
+    def press(self, name, within=None):
+        self.button(name, within).click()
+
+    def read_again(self):
+        self.press("Menu")
+        self.press("Read the sitemap again")
+
+    def compare(self, old=None):
+        """With the open sitemap. `old` is an address, or a file's name and text."""
+        self.tab("Compare")
+        if isinstance(old, str):
+            self.page.get_by_role("combobox", name="Old").select_option("address")
+            self.type("Old sitemap URL or site", old)
+        elif old:
+            self.drop(self.page.get_by_label("Old file"), dict([old]))
+        self.page.get_by_role("button", name="Compare", exact=True).click()
+
+    def save_snapshot(self, name):
+        self.tab("Compare")
+        self.type("Snapshot name", name)
+        self.press("Save snapshot")
+        expect(self.page.get_by_role("group", name=name)).to_be_visible()
 
     def tab(self, name):
         self.page.get_by_role("tab", name=name).click()
+
+    def never_says(self, text):
+        expect(self.page.get_by_text(text).locator("visible=true")).to_have_count(0)
+
+    def confirms(self, text):
+        expect(self.page.locator(".notice:not(.task)")).to_contain_text(text)
+
+    def panel(self, name):
+        return self.page.get_by_role("complementary", name=name)
 
     def notes(self):
         """Opens the line that tells of gaps and repairs."""

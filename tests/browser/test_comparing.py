@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
-from support import index, page, run, url, urlset
+from support import image, index, page, run, url, urlset
 
 A = "https://a.example/"
 pytestmark = pytest.mark.usefixtures("saved")
@@ -14,9 +14,7 @@ pytestmark = pytest.mark.usefixtures("saved")
 def test_a_site_is_snapshotted_changed_broken_and_compared(reader, site):
     posts = site.add("/posts.xml", urlset(A + "same", url(A + "edited", lastmod="2026-01-01"), A + "gone"))
     reader.open(site.add("/sitemap.xml", index(posts, site.add("/shop.xml", urlset(A + "hidden")))))
-    reader.tab("Compare")
-    reader.type("Snapshot name", "before")
-    reader.press("Save snapshot")
+    reader.save_snapshot("before")
     reader.says("Saved the snapshot “before” with 4 URLs")
 
     site["/posts.xml"] = urlset(A + "new", A + "same", url(A + "edited", lastmod="2026-02-02"))
@@ -29,7 +27,7 @@ def test_a_site_is_snapshotted_changed_broken_and_compared(reader, site):
     expect(reader.rows.nth(2)).to_contain_text("2026-01-01 → 2026-02-02")
     expect(reader.page.get_by_text("Retrieved ").locator("visible=true")).to_have_count(2)
     reader.says("Addresses match exactly")
-    assert "delet" not in reader.page.locator("body").inner_text().lower()
+    assert "deleted" not in reader.page.locator("body").inner_text().lower()
     kinds = [(row["change"], row["loc"].removeprefix(A)) for row in reader.exported()]
     assert kinds == [("added", "new"), ("absent", "gone"), ("changed", "edited"), ("unknown", "hidden")]
     command = run("diff", "snapshot:before", site / "sitemap.xml", "--format", "csv")
@@ -103,3 +101,96 @@ def test_a_split_sitemap_downloads_as_one_archive(reader, site):
     members = zipfile.ZipFile(io.BytesIO(archive)).namelist()
     assert (name, members) == ("sitemap.zip", ["sitemap-1.xml", "sitemap-2.xml", "sitemap.xml"])
     reader.says(f"Their index expects them at {A}")
+
+
+def test_the_other_sides_gaps_are_named_and_its_host_can_be_allowed(reader, site, other):
+    children = other.add("/cdn.xml", urlset(A + "cdn")), site.add("/lost.xml", page(status=500))
+    old = site.add("/old.xml", index(site.add("/a.xml", urlset(A)), *children))
+    reader.open(site.add("/sitemap.xml", urlset(A, A + "cdn", A + "lost")))
+    reader.compare(old)
+    side = reader.page.get_by_role("group", name="What was read: Old")
+    expect(side.get_by_role("listitem")).to_contain_text(["Skipped · cdn.xml", "Failed · lost.xml"])
+    expect(reader.rows.locator(".sign")).to_have_text(["Unknown"] * 2)
+    assert other.paths == []
+    reader.press("Allow this host", side)
+    reader.lists([A + "lost"])
+    reader.page.reload()
+    reader.lists([A + "lost"])
+    site["/lost.xml"] = urlset(A + "lost")
+    reader.press("Retry", side)
+    reader.says("No differences")
+
+
+def test_the_open_sitemaps_gap_is_closed_from_the_comparison(reader, site, other):
+    children = site.add("/a.xml", urlset(A)), other.add("/cdn.xml", urlset(A + "cdn"))
+    reader.open(site.add("/sitemap.xml", index(*children)))
+    reader.compare(("old.txt", f"{A}\n{A}cdn\n"))
+    reader.lists([A + "cdn"])
+    reader.press("Allow this host", reader.page.get_by_role("group", name="What was read: New"))
+    reader.says("No differences")
+
+
+def test_rows_that_the_other_side_ignored_are_told_on_screen_and_with_an_export(reader, site):
+    reader.open(site.add("/sitemap.xml", urlset(A, A + "b")))
+    reader.compare(("old.csv", f"URL,Title\n{A},Home\nTotal,2\n{A}c,C\n"))
+    note = reader.page.get_by_role("group", name="What was read: Old").get_by_role("listitem")
+    expect(note).to_contain_text("old.csv: ")
+    reader.exported()
+    reader.confirms(note.inner_text())
+
+
+def test_a_host_map_is_offered_and_one_that_matches_nothing_is_not_called_applied(reader, site):
+    reader.open(site.add("/sitemap.xml", urlset(A + "a", A + "b")))
+    reader.tab("Compare")
+    reader.page.get_by_text("Options").click()
+    reader.type("Map hosts, as old=new", "typo.example=a.example")
+    reader.compare(("old.txt", "https://staging.example/a\nhttps://staging.example/c\n"))
+    reader.shows("4 of 4 differences")
+    reader.says("mapping it to a.example changed nothing")
+    reader.never_says("counts as")
+    reader.press("Compare with this map")
+    reader.lists([A + "b", "https://staging.example/c"])
+    reader.says("https://staging.example counts as https://a.example")
+    reader.never_says("Compare with this map")
+    expect(reader.page.get_by_label("Map hosts")).to_have_value("https://staging.example=https://a.example")
+
+
+def test_a_swapped_image_is_visible(reader, site):
+    old = site.add("/old.xml", urlset(url(A, image(A + "1.jpg")), url(A + "b", image(A + "1.jpg"))))
+    reader.open(site.add("/sitemap.xml", urlset(url(A, image(A + "2.jpg")), A + "b")))
+    reader.compare(old)
+    expect(reader.rows).to_contain_text([f"Changed · Images{A}replaced", f"Changed{A}b1 → 0"])
+    reader.rows.first.locator(".sign").click()
+    expect(reader.panel("Row details")).to_contain_text("As many as before, but not the same ones")
+
+
+def test_the_user_chooses_among_a_files_columns_of_addresses(reader, site):
+    reader.open(site.add("/sitemap.xml", urlset(A + "new")))
+    reader.compare(("moves.csv", f"Before,After\n{A}old,{A}new\n{A}older,{A}newer\n"))
+    reader.page.get_by_label("Column of addresses").select_option("After")
+    reader.press("Use this column")
+    reader.lists([A + "newer"])
+    reader.page.reload()
+    reader.lists([A + "newer"])
+
+
+def test_a_redirect_map_holds_the_absent_pages_whichever_kind_is_shown(reader, site):
+    reader.open(site.add("/sitemap.xml", urlset(A + "new")))
+    reader.compare(("old.txt", A + "gone\n"))
+    reader.press("Added 1")
+    reader.lists([A + "new"])
+    reader.press("More formats")
+    assert reader.exported("Start a redirect map") == [{"from": A + "gone", "to": ""}]
+    reader.confirms("Exported 1 row")
+
+
+def test_a_double_click_saves_one_snapshot_and_enter_does_not_delete_it(reader, site, saved):
+    reader.open(site.add("/sitemap.xml", urlset(A)))
+    reader.tab("Compare")
+    reader.button("Save snapshot").dblclick(delay=150)
+    reader.confirms("Saved the snapshot")
+    reader.button("Delete").press("Enter")
+    expect(reader.button("Cancel", reader.page.get_by_role("dialog"))).to_be_focused()
+    reader.page.keyboard.press("Enter")
+    expect(reader.button("Delete")).to_be_focused()
+    assert len(list(saved.iterdir())) == 1

@@ -33,7 +33,9 @@ def test_no_message_or_plural_form_is_missing(locale):
         stem = key.removesuffix("_one").removesuffix("_other")
         for name in [key] if stem == key else [f"{stem}_{form}" for form in PLURALS[locale]]:
             wanted[name] = places(entry["message"])
-    assert {key: places(entry["message"]) for key, entry in catalogue(locale).items()} == wanted
+    found = {key: places(entry["message"]) for key, entry in catalogue(locale).items()}
+    # Without a form for "many", the one for "other" serves.
+    assert {key: used for key, used in found.items() if not key.endswith("_many")} == wanted
 
 
 def test_what_the_host_really_says_is_translated_whole(playwright, tmp_path):
@@ -90,6 +92,8 @@ def test_the_reader_follows_the_browser_and_exports_do_not(
         reader = Reader(context.new_page())
         reader.go(start)
         reader.press(load)
+        reader.shows(re.compile(status))
+        reader.page.locator(".segments button").first.click()
         reader.says(gap)
         reader.press(show)
         reader.shows(re.compile(status))

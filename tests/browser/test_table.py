@@ -143,9 +143,21 @@ def test_a_faulty_site_names_each_gap_and_can_close_it(reader, site, other):
     expect(states).to_have_text(["Read", "Repaired", "Truncated", "Failed", "Skipped"])
     reader.says("The site refused access (HTTP 403)")
     site["/cut.xml"], site["/refused.xml"] = urlset(A + "2", A + "3"), urlset(A + "4")
-    reader.press("Retry")
+    reader.press("Retry", reader.page.locator("footer"))
     reader.says("4 of 5 files read: 1 skipped")
     assert other.paths == []
     reader.press("Allow this host")
     reader.tab("Table")
     reader.lists([A + name for name in ("?a&b", "2", "3", "4", "cdn")])
+
+
+def test_all_urls_are_loaded_after_a_host_was_allowed_and_then_nothing_is_left_to_load(reader, site, other):
+    children = site.add("/a.xml", urlset(A + "a")), other.add("/cdn.xml", urlset(A + "cdn"))
+    reader.open(site.add("/sitemap.xml", index(*children)))
+    reader.press("Allow this host")
+    reader.says("2 of 3 files read: 1 not loaded")
+    reader.press("Show all URLs")
+    reader.lists([A + "a", A + "cdn"])
+    reader.press("Back to the index")
+    reader.shows("2 of 2 sitemaps")
+    expect(reader.button("Load all child sitemaps")).to_be_hidden()

@@ -6,6 +6,7 @@ from ...base.cancel import Cancel
 from ...base.terms import Change, Severity
 from ...export.formats import FORMATS
 from ...store.columns import ColumnKind
+from ...store.filters import FILTERS
 from ...store.parts import place_in_part
 from ...store.plain import plain_window
 from ...store.view import View
@@ -73,6 +74,11 @@ class SubsetCount(Reply):
     rows: int
 
 
+class FilterValue(Reply):
+    name: str  # as in a request
+    value: str
+
+
 class Table(Window):
     view: int
     kind: str
@@ -86,7 +92,7 @@ class Table(Window):
     shown: int
     undated: int
     missing: str | None
-    emptied_by: str | None  # which filter leaves no row
+    emptied_by: FilterValue | None  # the filter that leaves no row
 
 
 _PAGE_FIELDS = TableRow.__annotations__.keys()
@@ -114,6 +120,13 @@ def _window(host: Host, view: View, offset: int, limit: int, cancel: Cancel) -> 
             TableRow(id=row, loc=loc, clipped=clipped, mark=mark, child=child, values=values or None, **named)
         )
     return rows
+
+
+def _emptied_by(view: View, cancel: Cancel) -> FilterValue | None:
+    if (said := view.emptied_by(cancel)) is None:
+        return None
+    filter = FILTERS[said.params["filter"].replace("-", "_")]
+    return FilterValue(name=filter.alias or filter.name, value=said.params["value"])
 
 
 @handler()
@@ -150,7 +163,7 @@ def view(host: Host, request: ViewRequest, call: Call) -> Table:
         shown=counts.shown,
         undated=counts.undated,
         missing=missing,
-        emptied_by=shown.emptied_by(call.cancel),
+        emptied_by=_emptied_by(shown, call.cancel),
         rows=rows,
     )
 

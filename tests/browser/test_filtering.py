@@ -1,0 +1,88 @@
+import pytest
+from playwright.sync_api import expect
+
+from support import alternate, index, run, url, urlset
+
+A = "https://a.example/"
+
+
+@pytest.fixture(autouse=True)
+def garden(reader, site):
+    posts = urlset(
+        url(A + "blog/roses", lastmod="2024-03-01"),
+        url(A + "blog/tag/roses", lastmod="2025-03-01"),
+        url(A + "blog/c++(2)", lastmod="2026-03-01"),
+    )
+    goods = urlset(url(A + "fr/roses", alternate("fr-CA", A + "fr/roses")), A + "shop/mint!")
+    children = site.add("/posts.xml", posts), site.add("/goods.xml", goods)
+    reader.open_all(site.add("/sitemap.xml", index(*children)), "5 of 5 URLs")
+
+
+def test_every_word_must_match_literally_and_an_exclamation_mark_excludes(reader, site):
+    for text, paths in {
+        "ROSES  blog": ["blog/roses", "blog/tag/roses"],
+        "c++(": ["blog/c++(2)"],
+        "!": ["shop/mint!"],
+        "roses !/tag/": ["blog/roses", "fr/roses"],
+    }.items():
+        reader.type("Filter URLs", text)
+        reader.lists([A + path for path in paths])
+    command = run(
+        "urls", site / "sitemap.xml", "--contains", "roses", "--exclude", "/tag/", "--format", "csv"
+    )
+    assert reader.download("Export CSV")[1] == command.data
+
+
+def test_the_toggle_makes_the_text_a_pattern_and_a_bad_one_says_where(reader):
+    reader.type("Filter URLs", "(tag|fr)/roses$")
+    reader.shows("0 of 5")
+    reader.button("Regular expression").press("Space")
+    reader.lists([A + "blog/tag/roses", A + "fr/roses"])
+    reader.page.reload()
+    expect(reader.button("Regular expression")).to_have_attribute("aria-pressed", "true")
+    reader.shows("2 of 5")
+    reader.type("Filter URLs", "blog/(roses")
+    expect(reader.page.get_by_role("alert")).to_contain_text("not valid at character 6")
+    reader.press("Export CSV")
+    reader.confirms("not valid at character 6")
+    reader.press("Clear filters")
+    reader.shows("5 of 5")
+
+
+def test_further_filters_show_as_chips_that_remove_them(reader):
+    for label, value, chip, paths in [
+        ("Section", "/blog/tag", "Section: /blog/tag", ["blog/tag/roses"]),
+        ("Sitemap file", "goods", "File: goods", ["fr/roses", "shop/mint!"]),
+        ("Language code", "fr", "Language: fr", ["fr/roses"]),
+        ("Modified until", "2024-12-31", "Modified until 2024-12-31", ["blog/roses"]),
+    ]:
+        reader.press("More filters")
+        reader.type(label, value)
+        reader.lists([A + path for path in paths])
+        reader.press(f"Remove filter: {chip}")
+        reader.shows("5 of 5")
+
+
+def test_an_empty_table_names_the_filter_that_emptied_it(reader):
+    for text, named in {
+        "roses tulips": "URL contains “tulips”",
+        "tag !roses": "URL does not contain “roses”",
+    }.items():
+        reader.type("Filter URLs", text)
+        reader.says(f"This one leaves nothing: {named}")
+    reader.type("Filter URLs", "roses")
+    reader.type("Modified since", "2026-01-01")
+    reader.says("This one leaves nothing: Modified since 2026-01-01")
+    reader.button("Clear filters").press("Enter")
+    reader.shows("5 of 5")
+    expect(reader.grid).to_be_focused()
+
+
+def test_an_impossible_date_says_that_it_filters_nothing(reader):
+    reader.page.get_by_label("Modified since").press_sequentially("02312025")
+    reader.says("“Modified since” holds no real date")
+    assert len(reader.exported()) == 5
+    reader.confirms("holds no real date")
+    reader.press("Dismiss")
+    reader.press("Clear")
+    reader.never_says("holds no real date")
