@@ -90,9 +90,9 @@ def main() -> None:
         parser.error(f"there are no migrations in {options.migrations}")
     # The benchmark's seeds are others.
     courses = {name: [Course(each, 1), Course(withdrawing(each, 100), 1)] for name, each in sets.items()}
-    always = [Course(made(shape, 300, 100), 0.5) for shape in SHAPES]
+    always = [Course(made(shape, 300, 100), 0.3) for shape in SHAPES]
     always += [Course(made(shape, 100, 101, fresh=10), 0.3) for shape in SHAPES]
-    always += [Course(made(shape, 25, 102), 0.5) for shape in SHAPES]
+    always += [Course(made(shape, 25, 102), 0.3) for shape in SHAPES]
     if not options.held_out:
         weights = fit_both(always + [course for own in courses.values() for course in own])
         WEIGHTS.write_text(json.dumps(weights, indent=2) + "\n")

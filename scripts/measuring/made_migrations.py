@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterator
-from itertools import accumulate
+from itertools import accumulate, count, product
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -160,6 +160,39 @@ def merged_copies(writer: Writer) -> Moves:
             yield Page(f"/{folder}/{slug}"), Page(f"/products/{slug}")
 
 
+def _combinations(writer: Writer) -> list[tuple[str, ...]]:
+    """A few words in every combination, so that each product has many near twins."""
+    traits = [[writer.slug(1, 1) + ending for ending in "lmnrstx"[:size]] for size in (5, 3, 7, 4, 5)]
+    return writer.sample(everything := list(product(*traits)), len(everything))
+
+
+def catalogue_flattened(writer: Writer) -> Moves:
+    for brand, kind, *rest in _combinations(writer):
+        name, code = "-".join(rest), writer.randint(10_000, 99_999)
+        yield Page(f"/{brand}/{kind}/{name}-ref{code}.html"), Page(f"/products/{brand}-{kind}-{name}")
+
+
+def catalogue_reordered(writer: Writer) -> Moves:
+    for *rest, colour in _combinations(writer):
+        name = "-".join(rest)
+        yield Page(f"/p/{name}-{colour}"), Page(f"/products/{colour}-{name}")
+
+
+def ids_beside_names(writer: Writer) -> Moves:
+    """The id stays where the name does not."""
+    for number in count(writer.randint(1, 5000)):
+        slug = writer.slug(2, 6)
+        renamed = writer.slug(2, 6) if writer.random() < 0.25 else writer.edited(slug)
+        yield Page(f"/story/{number}/{slug}"), Page(f"/{renamed}/a/{number}")
+
+
+def renumbered(writer: Writer) -> Moves:
+    """Both sides have ids, which agree only by chance."""
+    while True:
+        slug, was, now = writer.slug(2, 6), writer.randint(1, 3000), writer.randint(1, 3000)
+        yield Page(f"/{was}-{slug}.html"), Page(f"/posts/{writer.edited(slug)}-{now}")
+
+
 def new_host(writer: Writer) -> Moves:
     while True:
         section, slug = writer.slug(1, 1), writer.slug(1, 5)
@@ -179,6 +212,10 @@ SHAPES: dict[str, Callable[[Writer], Moves]] = {
         chinese,
         versioned_docs,
         merged_copies,
+        catalogue_flattened,
+        catalogue_reordered,
+        ids_beside_names,
+        renumbered,
         new_host,
     )
 }

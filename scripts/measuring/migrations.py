@@ -114,7 +114,8 @@ def measure(bench: Bench) -> None:
             for size, each in runs.items()
         ),
     )
-    sets = real()
+    if not (sets := real()):
+        print(f"\nThe real migrations are not scored, as {REAL} has none.")
     groups = {"Real migrations, by weights fitted on them": sets}
     if not bench.quick:
         groups["The same, less a fifth of the targets"] = {

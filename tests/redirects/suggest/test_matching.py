@@ -67,6 +67,7 @@ def test_a_page_that_kept_its_name_is_sure_even_with_nothing_to_learn_from(old, 
         ("/reports/annual-report-and-accounts-2019", "/about/annual-report-and-accounts-2020"),
         ("/news/board-meeting-minutes-june", "/blog/board-meeting-minutes-july"),
         ("/guides/pruning-fruit-trees-part-2", "/blog/pruning-fruit-trees-part"),
+        ("/shop/organic-cotton-crew-neck-shirt-xxxl", "/products/organic-cotton-crew-neck-shirt-xl"),
         ("/courses/learn-c++", "/training/learn-c"),
         ("/fr/guides/compost-bins", "/de/guides/compost-bins"),
         ("/商品/男士防水登山外套", "/products/女士防水登山外套"),
@@ -78,6 +79,42 @@ def test_a_near_twin_is_never_sure_though_its_neighbours_moved_the_same_way(old,
     names += ["phone-13-case", "phone-13-pro-case", "phone-14-case", "phone-14-pro-case"]
     olds, news = ([f"{path.rpartition('/')[0]}/{name}" for name in names] for path in (old, new))
     assert rows_for([old, *olds], [new, *news])[old].confidence != "sure"
+
+
+NAMES = [f"{wood}-{thing}" for wood in ("oak", "ash", "elm") for thing in ("bench", "table", "shed", "gate")]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("/{name}/amp/", "/blog/{name}/"),
+        ("/{name}/p/{id}", "/products/{name}"),
+        ("/index.php?option=content&view=article&id={id}&menu=3", "/articles/{id}/{name}"),
+        ("/category/{name}/page/2/", "/topics/{name}/?page=2"),
+    ],
+)
+def test_a_name_is_found_wherever_the_platform_puts_it(old, new):
+    moves = {old.format(name=name, id=n): new.format(name=name, id=n) for n, name in enumerate(NAMES, 501)}
+    assert {path: row.to for path, row in rows_for(moves, moves.values()).items()} == {
+        path: NEW + target for path, target in moves.items()
+    }
+
+
+@pytest.mark.parametrize(
+    "olds",
+    [
+        ("old.com/{}", "old.fr/{}", "old.de/{}"),
+        ("old.com/{}_en.html", "old.com/{}_fr.html", "old.com/{}_de.html"),
+        ("old.com/english/{}", "old.com/francais/{}", "old.com/deutsch/{}"),
+    ],
+)
+def test_a_language_is_told_by_a_domain_an_ending_or_its_name(olds):
+    moves = {
+        f"https://{old.format(name)}": f"{NEW}/{language}/{name}"
+        for name in NAMES
+        for old, language in zip(olds, ("en", "fr", "de"), strict=True)
+    }
+    assert {row.old: row.to for row in suggest(map(Page, moves), map(Page, moves.values()))} == moves
 
 
 def test_nothing_falls_back_to_a_home_page():

@@ -1,6 +1,7 @@
 """Suggests where each address of an old site went on the new one.
 
-1. A page whose path survives, but for its host, case, extension or final slash, is settled at once.
+1. Each address is taken apart (`pages`), in the light of the others on its site (`layout`). A page whose path
+   survives, but for its host, case, extension or final slash, is settled at once.
 2. Each other page gets a few candidates from an index of rare words, letters and images (`bags`).
 3. A first round measures how alike each pair is (`likeness`), and turns that into chances (`judge`).
 4. Its clear matches show the migration's habits, such as which folder went where (`habits`). A second

@@ -105,6 +105,11 @@ class Bags(NamedTuple):
         frequency = np.maximum(np.bincount(self.terms, minlength=size), 2)
         return np.asarray(np.log(pages / frequency) / np.log(pages / 2), np.float32)
 
+    def only(self, wanted: Array) -> "Bags":
+        """With just the terms that `wanted` marks."""
+        kept = wanted[self.terms]
+        return Bags(np.append(0, kept.cumsum())[self.starts], self.terms[kept])
+
     def entries(self, rows: Array) -> tuple[Array, Array]:
         """Every term of these rows, and with each the place of its row in `rows`."""
         sizes = self.starts[rows + 1] - self.starts[rows]

@@ -18,6 +18,8 @@ from .likeness import Likeness, Measures
 from .pages import Parts
 
 _CLEAR = 0.5
+_FAINT = 0.15
+_MANY_IDS = 20  # fewer numbers than this are more likely models or sizes
 _ROUTINE = 0.3  # a word that survives less often than this says nothing by its absence
 
 
@@ -58,7 +60,9 @@ class Habits:
         self._above = self._pages_above(likeness.old)
         self._new_above = self._pages_above(likeness.new)
 
-        clear = np.flatnonzero(self._vote)
+        # Words that every address drops make every first chance low, so here a clear lead is enough.
+        lead = self._chance[pairs.old] / np.bincount(pairs.old, chances)[pairs.old]
+        clear = pairs.old[best & (lead > _CLEAR) & (chances > _FAINT)]
         self._lasting = self._survival(clear, self._guess[clear])
         self._inherited = self._survival(self._guess[clear], clear)
 
@@ -144,6 +148,7 @@ class Habits:
         yield from self._sections(pairs)
         yield from self._rivals(pairs)
         yield from self._unusual_changes(pairs)
+        yield from self._routine_changes(pairs)
 
     def _sections(self, pairs: Pairs) -> Measures:
         first, chances = self._pairs, self._chances
@@ -188,6 +193,29 @@ class Habits:
             "shared with a copy",
             np.maximum(rival, self._taken[pairs.new]) * self._likeness.same_name(pairs),
         )
+
+    def _routine_changes(self, pairs: Pairs) -> Measures:
+        """Where a platform has rewritten every address in one way, one page fits exactly."""
+        path = self._likeness.path
+        lasting, inherited = self._lasting >= _ROUTINE, self._inherited >= _ROUTINE
+        kept = shared(path, path, lasting, pairs)
+        exact = (kept > 0) & (kept == path.weigh(lasting)[pairs.old])
+        exact &= shared(path, path, inherited, pairs) == path.weigh(inherited)[pairs.new]
+        exact &= ~self._likeness.other_language(pairs)
+        fitting = np.bincount(pairs.old, exact)[pairs.old]
+        alone = exact & (fitting == 1)
+        # An exact fit proves little where editors chose the targets, and much where most neighbours have one.
+        section = self._section[pairs.old]
+        moved = np.bincount(self._section[np.unique(pairs.old)])[section]
+        regular = ((np.bincount(section, alone)[section] - (fitting == 1)) / (moved + 2)) ** 2
+        yield "only routine changes", alone
+        yield "the neighbours fit exactly", regular
+        yield "fits exactly, as they do", regular * alone
+        yield "another fits exactly", regular * ~exact * (fitting > 0)
+        yield "another is fitted exactly", ~exact & (np.bincount(pairs.new, exact)[pairs.new] > 0)
+        ids = self._likeness.is_id * (self._lasting * self._inherited) ** 2
+        ids *= np.count_nonzero(ids) >= _MANY_IDS
+        yield "lasting id", np.minimum(shared(path, path, ids, pairs), 1)
 
     def _unusual_changes(self, pairs: Pairs) -> Measures:
         likeness = self._likeness

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Indel
 from rapidfuzz.process import cpdist
 
 from .bags import Array, Bags, Pairs, Vocabulary, nearest, numbered, shared
-from .pages import Parts, Words, stem
+from .pages import Parts, Words, spelt, stem
 
 Measures = Iterator[tuple[str, Array]]
 _MOST_PAGES_OF_AN_IMAGE = 8  # on both sides together; more makes it a logo or a placeholder
@@ -17,6 +17,10 @@ _MOST_PAGES_OF_AN_IMAGE = 8  # on both sides together; more makes it a logo or a
 
 def _stems(words: Words) -> list[str]:
     return list(map(stem, words))
+
+
+def _spelt(words: Words) -> Words:
+    return tuple(map(spelt, words))
 
 
 def _phrases(words: Words) -> list[str]:
@@ -62,9 +66,13 @@ class Likeness:
         self.rarity = self.path.rarity(len(self.vocabulary))
         self.numeric = np.array([term.isdigit() for term in self.vocabulary], bool)
 
+        # An id is a number that only one page of each side has.
+        holders = [np.bincount(self.path.entries(side)[1], minlength=len(self.rarity)) for side in (old, new)]
+        self.is_id = self.numeric & (holders[0] == 1) & (holders[1] == 1)
+
         self._texts = np.array([_latin(page.words) for page in pages], object)
-        self._letters = Bags.of_trigrams([text.replace(" ", "") for text in self._texts])
-        self._path_letters = Bags.of_trigrams([_latin(page.path_words) for page in pages])
+        self._letters = Bags.of_trigrams([spelt(text.replace(" ", "")) for text in self._texts])
+        self._path_letters = Bags.of_trigrams([_latin(_spelt(page.path_words)) for page in pages])
         self._phrases = Vocabulary().bags(_phrases(page.folder_words[-1:] + page.words) for page in pages)
         # The old pages' short words, and those of them that are a new page's initials.
         short = Vocabulary()
@@ -74,8 +82,11 @@ class Likeness:
         )
         self._images = Vocabulary().bags(page.images for page in pages)
 
+        self._names = (
+            self._numbers(lambda page: "".join(page.words) or page.name),
+            self._numbers(lambda page: _spelt(page.words) or page.name),
+        )
         self._same = {
-            "same name": self._numbers(lambda page: "".join(page.words) or page.name),
             "same words": self._numbers(lambda page: " ".join(sorted(page.words)) or page.name),
             "same path": self._numbers(lambda page: "".join(page.path_words) or page.key),
         }
@@ -104,10 +115,11 @@ class Likeness:
             nearest(clues, moved, self.new, keep=12, budget=400),
             nearest(self._acronyms, moved, self.new, keep=2, budget=20),
             nearest(self._letters, moved, self.new, keep=4, budget=200),
+            nearest(self.path.only(self.is_id), moved, self.new, keep=2, budget=20),
         )
 
     def same_name(self, pairs: Pairs) -> Array:
-        return np.asarray(self._same["same name"][pairs.old] == self._same["same name"][pairs.new])
+        return np.asarray(np.any([name[pairs.old] == name[pairs.new] for name in self._names], axis=0))
 
     def other_language(self, pairs: Pairs) -> Array:
         return np.asarray(self._clashes[self._language[pairs.old], self._language[pairs.new]])
@@ -138,6 +150,8 @@ class Likeness:
         kept, known = shared(name, path, weights, pairs), shared(path, name, weights, pairs)
         yield "share of the old name kept", kept / whole[pairs.old]
         yield "share of the new name known", known / whole[pairs.new]
+        yield "whole old name kept", kept / whole[pairs.old] > 0.999
+        yield "whole new name known", known / whole[pairs.new] > 0.999
         yield "named after the old folder", shared(self._folder, name, weights, pairs) / whole[pairs.new]
         yield "weight kept", np.log1p(kept)
         yield "weight lost", np.log1p(np.maximum(whole[pairs.old] - kept, 0))
@@ -157,8 +171,10 @@ class Likeness:
         yield "letters of the name", both / np.sqrt(whole[pairs.old] * whole[pairs.new])
         yield "share of the old letters kept", both / whole[pairs.old]
         yield "share of the new letters known", both / whole[pairs.new]
+        yield "same name", self.same_name(pairs)
+        yield "same id", shared(path, path, self.is_id, pairs) > 0
         for label, values in self._same.items():
-            yield label, values[pairs.old] == values[pairs.new]
+            yield label, (values[pairs.old] == values[pairs.new]) & ~self.other_language(pairs)
         yield "images", self.same_images(pairs)
         yield "title", self.same_title(pairs) ** 2
         yield "other language", self.other_language(pairs)

@@ -14,6 +14,7 @@ _ADDRESS = re.compile(r"(?s)(?:(?:[A-Za-z][\w+.-]*:)?//(?:www\.)?([^/?#]*))?([^?
 _EXTENSION = re.compile(r"(?i)\.(?:[sxp]?html?|php\d?|aspx?|jspx?|cfm|cgi|do|action|md)$")
 _INDEX = re.compile(r"(?i)_?index|default")
 _TRACKING = re.compile(r"(?i)(?:utm_\w+|gclid|fbclid|msclkid|phpsessid|jsessionid)=")
+_PAGED = re.compile(r"(?i)paged?=(\d+)")
 _LANGUAGE = re.compile(r"(?i)([a-z]{2})(?:[-_]([a-z]{2}|han[st]|\d{3}))?")
 _LANGUAGE_FIELDS = ("lang", "language", "locale", "hl")
 # Kana and Chinese characters, which are written without spaces: each counts as a word.
@@ -26,6 +27,7 @@ _SPELLINGS = {
     "sch": "sh",
     "kh": "h",
     "ts": "c",
+    "cz": "c",
     "ae": "a",
     "oe": "o",
     "ue": "u",
@@ -33,6 +35,7 @@ _SPELLINGS = {
     "j": "i",
 }
 _SPELLING = re.compile("|".join(_SPELLINGS))
+_LETTER_FOR_LETTER = re.compile(r".{,3}|\d+|[ivx]+[ls]?")  # short words, numbers, viii and xxxl
 _IMAGE_SIZE = re.compile(r"(?:[-_](?:\d+x\d*|scaled|small|medium|large|thumb))*(?:@\dx)?(?:\.\w{3,4})*$")
 
 Words = tuple[str, ...]
@@ -83,12 +86,17 @@ _folder_words = lru_cache(4096)(words_of)
 
 
 @lru_cache(1 << 16)
-def root(word: str) -> str:
-    """What a word shares with its plural and its other spellings."""
-    if word.isdigit() or len(word) < 4:
+def spelt(word: str) -> str:
+    """What a word shares with its other spellings."""
+    if _LETTER_FOR_LETTER.fullmatch(word):
         return word
-    plain = _SPELLING.sub(lambda found: _SPELLINGS[found[0]], word)
-    return re.sub(r"(.)\1", r"\1", plain).removesuffix("s").removesuffix("e")
+    return re.sub(r"(\D)\1", r"\1", _SPELLING.sub(lambda found: _SPELLINGS[found[0]], word))
+
+
+@lru_cache(1 << 16)
+def root(word: str) -> str:
+    """What it also shares with its plural."""
+    return word if _LETTER_FOR_LETTER.fullmatch(word) else spelt(word).removesuffix("s").removesuffix("e")
 
 
 @lru_cache(1 << 16)
@@ -129,6 +137,8 @@ def take_apart(page: Page) -> Parts:
     if segments and _INDEX.fullmatch(segments[-1]):
         segments.pop()
     fields = sorted(_decoded(field) for field in query.split("&") if field and not _TRACKING.match(field))
+    if len(fields) == 1 and (paged := _PAGED.fullmatch(fields[0])):  # ?page=2 is /page/2
+        segments, fields = [*segments, "page", paged[1]], []
     key = ("/".join(segments) + "?" * bool(fields) + "&".join(fields)).casefold()
     named = [field.rpartition("=")[::2] for field in fields]
     marked = _language(

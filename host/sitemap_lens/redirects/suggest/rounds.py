@@ -11,6 +11,7 @@ from ...base.cancel import Cancel
 from .bags import Array, Pairs, ranks
 from .habits import Habits
 from .judge import Measured, Weights, score, softmax
+from .layout import laid_out
 from .likeness import Likeness, Measures
 from .pages import Page, take_apart
 
@@ -43,12 +44,11 @@ class Rounds:
         old_number = {name: n for n, name in enumerate(sorted(olds))}
         new_number = {name: n for n, name in enumerate(sorted(news), len(olds))}
         self.pages = [olds[name] for name in old_number] + [news[name] for name in new_number]
-        self.parts = []
+        parts = []
         for n, page in enumerate(self.pages):
             cancel.check()
-            self.parts.append(
-                take_apart(page._replace(address=rehost(page.address)) if n < len(olds) else page)
-            )
+            parts.append(take_apart(page._replace(address=rehost(page.address)) if n < len(olds) else page))
+        self.parts = laid_out(parts[: len(olds)], parts[len(olds) :])
         self.lacking = [old_number[name] for name in olds if name not in news]  # in the old side's order
         self.likeness = Likeness(self.parts, np.arange(len(olds)), np.arange(len(olds), len(self.pages)))
         stayed = {n: new_number[name] for name, n in old_number.items() if name in news}

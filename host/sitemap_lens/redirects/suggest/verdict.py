@@ -20,7 +20,9 @@ from .rounds import Rounds
 
 _SURE, _LIKELY, _UNSURE = 0.82, 0.7, 0.04
 _UNSURE_IF_FAINT = 0.3
+_BEYOND_REWORDING = 0.97
 _WORTH_A_LOOK = 0.002
+_LASTING_ID = 0.7  # the clear matches keep nearly all of their ids
 _MOVE = 3  # pages that show a folder to have moved
 _WEAK_GROUNDS = ("redirects.suggest.faint", "redirects.suggest.section")
 
@@ -42,27 +44,37 @@ def _missing(words: Words, other: Words) -> list[str]:
     return [word for word in words if word not in roots and root(word) not in roots]
 
 
+def _telling_numbers(page: Parts, usual: set[str]) -> list[str]:
+    """A short number is a version or a size, even where the whole site has changed it; but not in a date."""
+    dated = any(len(folder) == 4 and folder.isdigit() and folder in usual for folder in page.folders)
+    words = page.words if dated else page.path_words
+    return [word for word in words if word.isdigit() and (len(word) < 3 or word not in usual)]
+
+
 def _numbers_differ(old: Parts, new: Parts, customs: Customs) -> tuple[list[str], list[str]]:
-    """A short number is a version or a size, even where the whole site has changed it."""
-    was, now = (
-        [word for word in page.path_words if word.isdigit() and (len(word) < 3 or word not in usual)]
-        for page, usual in ((old, customs.dropped), (new, customs.added))
-    )
+    was, now = _telling_numbers(old, customs.dropped), _telling_numbers(new, customs.added)
     lost, gained = Counter(was) - Counter(now), Counter(now) - Counter(was)
     # The order counts in a version, but a date may be written either way round.
     reordered = was != now and not lost and not gained and all(len(word) < 4 for word in was)
     return (was, now) if reordered else (list(lost), list(gained))
 
 
-def _doubt(evidence: _Evidence, customs: Customs) -> tuple[Confidence, Message] | None:
+def _doubt(chance: float, evidence: _Evidence, customs: Customs) -> tuple[Confidence, Message] | None:
     """A difference that may matter, and the most that the row can then be."""
     old, new, measures = evidence.old, evidence.new, evidence.measures
     if evidence.runner_up > 0.5:
         return "unsure", Message("redirects.suggest.close-second")
     if measures["other language"]:
         return "unsure", Message("redirects.suggest.other-language")
-    if measures["images"] == 1:
+    if measures["images"] == 1 or measures["lasting id"] > _LASTING_ID:
         return None
+    # A category and a tag may have one name. Its neighbours show where a page of its kind belongs.
+    if (
+        len(old.words) == 1
+        and measures["best rival"] > 0.9
+        and measures["folder shape moved elsewhere"] > 0.2
+    ):
+        return "likely", Message("redirects.suggest.taken")
     was, now = _numbers_differ(old, new, customs)
     if not (was and now):
         if measures["same name"] or measures["same path"] or measures["title"] > 0.99:
@@ -72,6 +84,9 @@ def _doubt(evidence: _Evidence, customs: Customs) -> tuple[Confidence, Message] 
     if was and now:
         # One word for another makes a twin, and more make a rewording.
         twin = len(was) == len(now) == 1 and not (measures["same name"] and evidence.followers >= _MOVE)
+        reworded = len(was) != len(now) and not any(map(str.isdigit, was + now))
+        if reworded and chance >= _BEYOND_REWORDING and not customs.variants & {*was, *now}:
+            return None
         swap = Message("redirects.suggest.swapped", old=clipped(" ".join(was)), new=clipped(" ".join(now)))
         return "unsure" if twin else "likely", swap
     if not (extra := was or now):
@@ -81,7 +96,7 @@ def _doubt(evidence: _Evidence, customs: Customs) -> tuple[Confidence, Message] 
         return "unsure" if taken else "likely", Message(
             "redirects.suggest.one-sided", words=clipped(" ".join(extra))
         )
-    return ("likely", Message("redirects.suggest.taken")) if taken else None
+    return ("likely", Message("redirects.suggest.taken")) if taken and chance < _BEYOND_REWORDING else None
 
 
 def _grounds(evidence: _Evidence) -> Message:
@@ -90,6 +105,10 @@ def _grounds(evidence: _Evidence) -> Message:
         return Message("redirects.suggest.same-image")
     if measures["same name"] or measures["same words"]:
         return Message("redirects.suggest.same-name")
+    if measures["lasting id"] > _LASTING_ID:
+        return Message("redirects.suggest.same-number")
+    if measures["same path"] or (measures["only routine changes"] and measures["whole new name known"]):
+        return Message("redirects.suggest.same-words")
     if measures["title"] > 0.6:
         return Message("redirects.suggest.same-title")
     if measures["letters of the name"] < 0.5:
@@ -107,7 +126,7 @@ def _grounds(evidence: _Evidence) -> Message:
 
 def _verdict(chance: float, evidence: _Evidence, customs: Customs) -> tuple[Confidence, Message]:
     grounds, before, after = _grounds(evidence), shape(evidence.old), shape(evidence.new)
-    most, remark = _doubt(evidence, customs) or ("sure", None)
+    most, remark = _doubt(chance, evidence, customs) or ("sure", None)
     if not remark and evidence.followers >= _MOVE and before != after:
         remark = Message("redirects.suggest.folder-move", count=evidence.followers, old=before, new=after)
     if grounds.code == "redirects.suggest.faint" and chance < _UNSURE_IF_FAINT:
