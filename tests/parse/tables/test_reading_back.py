@@ -1,5 +1,4 @@
 import io
-import re
 from datetime import datetime
 from urllib.parse import unquote
 
@@ -48,8 +47,8 @@ def test_each_format_reads_back_to_the_same_addresses(format, data):
     # A text list and a valid sitemap can hold only addresses; the others hold whatever was written.
     usual = paths.map(A.__add__)
     locs = data.draw(st.lists(usual if format in ("txt", "xml") else usual | odd, min_size=1, max_size=8))
-    # Lines that end in a separator, or have one after a slash, are a table.
-    assume(format != "txt" or not re.search("/[,;]|[,;]$", "\n".join(locs), re.M))
+    # Lines that nearly all hold one separator may be a table.
+    assume(format != "txt" or all(sum(sign in loc for loc in locs) < 0.8 * len(locs) for sign in ",;"))
     rows, file = loaded(again(urlset(*map(url, locs)), format))
     spelled = unquote if format == "xml" else str  # a valid sitemap percent-encodes
     assert ([spelled(row.loc) for row in rows], file.state) == (list(map(spelled, locs)), "read")
