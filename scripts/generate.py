@@ -1,6 +1,8 @@
 """Write the files that are made from the code: python scripts/generate.py [--check]"""
 
+import importlib
 import json
+import pkgutil
 import re
 import sys
 from pathlib import Path
@@ -13,7 +15,8 @@ from sitemap_lens.audit.rule import SOURCES
 from sitemap_lens.audit.run import RULES
 from sitemap_lens.base.version import VERSION
 from sitemap_lens.export.formats import FORMATS
-from sitemap_lens.native.handlers import HANDLERS
+from sitemap_lens.native import handlers
+from sitemap_lens.native.host import HANDLERS, Handler
 from sitemap_lens.native.protocol import HostMessage, Reply
 from sitemap_lens.store.filters import FILTERS
 
@@ -44,8 +47,19 @@ def typescript(schema: dict[str, Any]) -> str:
     return _SIMPLE.get(schema.get("type", ""), "unknown")
 
 
+def all_handlers() -> dict[str, Handler]:
+    for module in pkgutil.iter_modules(handlers.__path__):
+        importlib.import_module(f".{module.name}", handlers.__name__)
+    return dict(sorted(HANDLERS.items()))
+
+
+def request_index() -> str:
+    modules = {name: each.run.__module__.rpartition(".")[2] for name, each in all_handlers().items()}
+    return json.dumps(modules, indent=2) + "\n"
+
+
 def protocol_types() -> str:
-    handlers = dict(sorted(HANDLERS.items()))
+    handlers = all_handlers()
     replies = Reply.__subclasses__()
     events = sorted((reply for reply in replies if hasattr(reply, "event")), key=lambda reply: reply.__name__)
     sent = [*(handler.result for handler in handlers.values()), *get_args(HostMessage), *events]
@@ -113,6 +127,7 @@ def main() -> int:
     stale = False
     for name, text in {
         "extension/host/protocol.d.ts": protocol_types(),
+        "host/sitemap_lens/native/handlers/requests.json": request_index(),
         "extension/host/metadata.json": metadata(),
         "docs/rules.md": rule_reference(),
         "manifest.json": versioned_manifest(),

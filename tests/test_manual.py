@@ -9,7 +9,7 @@ import urllib3
 import sitemap_lens
 from sitemap_lens.cli.commands import with_commands
 from sitemap_lens.demo.server import demo_site
-from sitemap_lens.native.handlers import HANDLERS
+from sitemap_lens.native.handlers import REQUESTS
 from support import ROOT, run, urlset
 
 PAGES = {path.name: path for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}
@@ -65,7 +65,7 @@ def test_every_command_and_option_is_documented():
 
 
 def test_every_request_and_public_name_is_documented():
-    assert [name for name in HANDLERS if f"`{name}`" not in TEXTS["architecture.md"]] == []
+    assert [name for name in REQUESTS if f"`{name}`" not in TEXTS["architecture.md"]] == []
     classes = (
         sitemap_lens.Sitemap,
         sitemap_lens.Audit,

@@ -83,7 +83,7 @@ def test_a_missing_host_brings_the_steps_for_the_users_system(
 
 
 def test_with_a_host_that_lacks_a_request_the_rest_still_works(reader, site, registration):
-    older = "from sitemap_lens.native import server; del server.HANDLERS['snapshots']; server.main()"
+    older = "from sitemap_lens.native import server; del server.REQUESTS['snapshots']; server.main()"
     registration[1].write_text(f'#!/bin/sh\nexec "{sys.executable}" -c "{older}"\n')
     reader.open(site.add("/sitemap.xml", urlset(A)))
     reader.tab("Snapshots")

@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Any, TypeVar, get_args, get_type_hints
 from ..base.cancel import Cancel
 from ..base.errors import SitemapError
 from ..base.messages import Message
-from ..base.results import Match
 from ..loading.files import File
 from ..loading.session import Session
 from ..loading.source import SAVED, Source, from_address, from_saved
@@ -26,6 +25,7 @@ from .relay import BrowserRelay
 if TYPE_CHECKING:
     from pathlib import Path
 
+    from ..base.results import Match
     from ..base.workspace import Workspace
     from ..inspect.lines import TextWindows
 

@@ -14,7 +14,7 @@ from ..base.errors import Cancelled, SitemapError, UsageError
 from ..base.extension import update_copy
 from ..base.messages import Message, clipped, word_for
 from ..base.workspace import sweep
-from .handlers import HANDLERS
+from .handlers import REQUESTS, handler_of
 from .host import Call, Handler, Host, Stale
 from .port import Closed, Port, TooLarge
 from .protocol import ErrorCode, ErrorMessage, Reply, Request, ResultMessage, as_json, clip
@@ -60,11 +60,9 @@ class Server:
     def _dispatch(self, message: object) -> None:
         fields = message if isinstance(message, dict) else {}
         number = fields["id"] if type(fields.get("id")) is int and abs(fields["id"]) <= 2**53 else None
-        handler = HANDLERS.get(str(fields.get("type")))
+        handler = handler_of(str(fields.get("type")))
         if handler is None:
-            self._refuse(
-                number, f"A request is an object whose `type` is one of {', '.join(sorted(HANDLERS))}."
-            )
+            self._refuse(number, f"A request is an object whose `type` is one of {', '.join(REQUESTS)}.")
             return
         try:
             request = handler.request.model_validate(fields)

@@ -104,14 +104,17 @@ class OpenSitemap:
     def _basis(self, root_only: bool) -> Basis:
         return Basis({"": side_of(self.session, root_only=root_only)}, self.session.registry.revision)
 
+    def _is_root_only(self, view: View) -> bool:
+        """An index's list speaks for the index alone, until one of its children has been requested."""
+        unrequested = (child.state in ("listed", "skipped") for child in self.session.root.children)
+        return view.table.kind == "listing" and all(unrequested)
+
     def basis(self, view: View) -> Basis:
         if isinstance(view.table, ResultTable):
             return view.table.basis
         merged = "Merged (exact matches only)" if "unique" in view.query.filters else "Kept, as listed"
         caveats = [note] if (note := unchecked(view)) else []
-        return replace(
-            self._basis(view.table.kind == "listing"), facts=[("Duplicates", merged)], caveats=caveats
-        )
+        return replace(self._basis(self._is_root_only(view)), facts=[("Duplicates", merged)], caveats=caveats)
 
     def missing(self, view: View) -> str | None:
         """What a table lacks. The screen and the confirmation of every export say this."""
@@ -123,7 +126,7 @@ class OpenSitemap:
                 if not side.complete
             )
             return joined(*gaps, *basis.caveats, separator="; ") or None
-        files = [self.session.root] if view.table.kind == "listing" else self.session.files()
+        files = self.session.files(root_only=self._is_root_only(view))
         whole = all(file.state in ("read", "repaired") for file in files)
         return joined(None if whole else summary(files), unchecked(view), separator="; ") or None
 

@@ -48,16 +48,6 @@ class Database:
         self._working: set[DuckDBPyConnection] = set()  # the cursors that a thread is waiting on
         self._numbers = itertools.count()
 
-    def warm_up(self) -> None:
-        """Import and start DuckDB while the first request is in flight."""
-
-        def connect() -> None:
-            # A fault here comes again, with a caller to hear it, at the first query.
-            with suppress(Exception):
-                self._cursor(tables=False)
-
-        threading.Thread(target=connect, name="warm-up").start()
-
     def require_open(self) -> None:
         if self._closed:
             raise SitemapError(Message("store.closed"))

@@ -1,11 +1,20 @@
-"""A module for each subject, with its requests, their replies, and a function for each."""
+"""A module for each subject, with its requests, their replies, and a function for each.
+
+The reader waits while the host starts, so a module is imported at its first request. `scripts/generate.py`
+notes in `requests.json` which module that is.
+"""
 
 import importlib
-import pkgutil
+import json
+from pathlib import Path
 
-from ..host import HANDLERS
+from ..host import HANDLERS, Handler
 
-for _module in pkgutil.iter_modules(__path__):
-    importlib.import_module(f".{_module.name}", __name__)
+REQUESTS: dict[str, str] = json.loads(Path(__file__).with_name("requests.json").read_bytes())
 
-__all__ = ["HANDLERS"]
+
+def handler_of(request: str) -> Handler | None:
+    if request not in REQUESTS:
+        return None
+    importlib.import_module(f".{REQUESTS[request]}", __name__)
+    return HANDLERS[request]

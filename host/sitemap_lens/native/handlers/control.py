@@ -4,9 +4,10 @@ from typing import Literal
 
 from ...base.version import VERSION
 from .. import PROTOCOL
-from ..host import HANDLERS, Call, Host, handler
+from ..host import Call, Host, handler
 from ..protocol import Done, Number, Reply, Request
 from ..relay import Relay
+from . import REQUESTS
 
 
 class Hello(Request):
@@ -36,7 +37,7 @@ class Relayed(Reply):
 
 @handler(inline=True)
 def hello(host: Host, request: Hello, call: Call) -> Greeting:
-    return Greeting(protocol=PROTOCOL, version=VERSION, capabilities=sorted(HANDLERS))
+    return Greeting(protocol=PROTOCOL, version=VERSION, capabilities=list(REQUESTS))
 
 
 @handler(inline=True)
