@@ -156,6 +156,12 @@ def test_a_sitemap_that_the_build_left_empty_is_named(build):
     assert states == {"sitemap.xml": "failed", "sitemap-index.xml": "read"}
 
 
+def test_a_page_that_redirects_to_the_sitemap_is_no_gap(build):
+    page = '<html><meta http-equiv="refresh" content="0; url=/sitemap_index.xml">'
+    folder = build({"sitemap.xml/index.html": page, "sitemap_index.xml": urlset(A)})
+    assert loaded(folder) == ([A], {"sitemap_index.xml": "read"})
+
+
 def test_a_local_index_points_to_its_folder(build):
     done = run("urls", build({"i.xml": index(A + "a.xml")}) / "i.xml")
     assert (done.code, "build folder" in done.err, "allow" in done.err.lower()) == (3, True, False)

@@ -118,8 +118,11 @@ def _probe(reader: Reader, cancel: Cancel, dead: Collection[str] = ()) -> tuple[
     distinct = {_digest(file): file for file in reversed(tried) if _is_sitemap(file)}
 
     def is_unread_sitemap(file: File) -> bool:
-        if reader.folder:  # which has no catch-all, so whatever bears such a name was meant as one
-            return not file.parsed and file.cause != "not-found" and not file.url.endswith("/")
+        # A folder has no catch-all, so what bears such a name was meant as a sitemap, or as a page that
+        # redirects to the real one.
+        if reader.folder:
+            redirects = file.cause == "html" and bool(distinct)
+            return not (file.parsed or redirects or file.cause == "not-found" or file.url.endswith("/"))
         return file.cause in ("off-site", "limit", "gzip")
 
     found = [file for file in tried if file in distinct.values() or is_unread_sitemap(file)]
