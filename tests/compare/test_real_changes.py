@@ -81,3 +81,9 @@ def test_the_reader_learns_the_other_sides_gaps_and_what_was_replaced(host, site
     table = host.call("view", own=False, compared=True, filters={"change": "changed"})
     assert [row["values"]["replaced"] for row in table["rows"]] == ["images"]
     assert host.call("export", view=table["view"], format="csv", items="redirects")["rows"] == 1
+
+
+def test_a_repeated_change_keeps_each_kind(tmp_path):
+    (old := tmp_path / "old.xml").write_bytes(urlset(A + "gone", url(A, priority=1)))
+    options = ("--change", "added", "--change", "absent", "--format", "txt")
+    assert run("diff", old, "-", *options, input=urlset(A + "new", A)).lines == [A + "new", A + "gone"]
