@@ -179,8 +179,11 @@ export class Model {
     return this.showTab(!listsChildren && ["findings", "overview"].includes(this.tab) ? this.tab : "table");
   }
 
-  /** @param {string} kind */
-  resultChanged(kind) {
+  /**
+   * @param {string} kind
+   * @param {boolean} [stay] whether the table keeps its place
+   */
+  resultChanged(kind, stay = true) {
     const fields = this.#shapes.get(kind)?.fields ?? [];
     // A result may also have added columns to the pages.
     const others = [...this.#shapes].flatMap(([other, shape]) => (other === kind ? [] : shape.fields));
@@ -190,7 +193,7 @@ export class Model {
     this.#shapes.delete(this.results.get(kind)?.isShown ? this.kind : kind);
     this.emit("result", kind);
     this.emit("filters");
-    this.refresh(this.kind === this.#askedKind);
+    this.refresh(stay && this.kind === this.#askedKind);
     this.emit("view");
   }
 

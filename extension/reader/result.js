@@ -149,7 +149,7 @@ export class Result {
     );
     if (running !== this.#running) return false;
     this.#running = null;
-    if (made) model.resultChanged(recipe.kind);
+    if (made) model.resultChanged(recipe.kind, reason !== "asked" || !(recipe.tab && this.isShown));
     else if (reason === "asked" && !running.signal.aborted && !recipe.outlivesFailure) await this.drop();
     else model.emit("view");
     return made;

@@ -109,7 +109,9 @@ export function outcome(model, comparison) {
     fields.length ? t("fieldsCompared", fields.join(", ")) : t("onlyAddresses"),
   ];
   const clear = button(t("clear"), () => comparison.drop(), "small");
-  return [
+  const summary = h(
+    "div",
+    {},
     h("h2", { className: "with-action" }, t("differences"), clear),
     ...CHANGES.map((change) =>
       countButton(model, { change }, wordLabel("change", change), compared.counts[change] ?? 0),
@@ -121,6 +123,9 @@ export function outcome(model, comparison) {
         ...compared.remarks.map((text) => h("p", {}, text)),
         mapOffer(comparison),
       ),
+  );
+  return [
+    summary,
     ...SIDES.map((side) => sideFacts(model, comparison, compared, side)),
     h("p", { className: "quiet" }, rule.join(" ")),
     !(compared.old.complete && compared.new.complete) && h("p", { className: "quiet" }, t("unknownLead")),

@@ -78,7 +78,10 @@ export function install(model, frame) {
         return model.host.call("compare", request, work);
       }),
   });
-  const choice = sidesForm(model, (sides) => result.run(sides));
+  const differences = h("section", { ariaLive: "polite" });
+  const choice = sidesForm(model, async (sides) => {
+    if (await result.run(sides)) differences.firstElementChild?.scrollIntoView({ block: "nearest" });
+  });
   choice.offer([]);
   frame.chosenSides = () => (choice.element.reportValidity() ? choice.get() : null);
   /** @param {string} name */
@@ -86,7 +89,6 @@ export function install(model, frame) {
     choice.set({ ...choice.get(), old: { url: SAVED + name }, new: null });
     choice.element.requestSubmit();
   };
-  const differences = h("section", { ariaLive: "polite" });
   result.onChange(() => {
     if (result.inputs) choice.set(result.inputs);
     fill(differences, ...outcome(model, result));

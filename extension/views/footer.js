@@ -67,13 +67,22 @@ function noteLine(model) {
 }
 
 /**
+ * Nobody wants a report on an index's list of files, so its pages are loaded first.
+ * @param {Model} model
+ */
+async function saveReport(model) {
+  if (model.kind === "listing") await Promise.all([model.whole(), model.showEntries(false)]);
+  await exportRows(model, "html");
+}
+
+/**
  * @param {Model} model
  * @param {Frame} frame
  */
 function addTools(model, frame) {
   const merge = checkbox(t("merge"), Boolean(model.filters.unique), (unique) => model.filter({ unique }));
   frame.tool(Object.assign(merge, { title: t("mergeHint") }), () => model.applies("unique"));
-  const report = button(t("report"), () => exportRows(model, "html"), "small report");
+  const report = button(t("report"), () => saveReport(model), "small report");
   frame.tool(Object.assign(report, { title: t("reportHint") }), () => hasFormat(model, "html"));
 }
 

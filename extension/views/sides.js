@@ -47,7 +47,7 @@ export async function sendSides({ host }, sides, signal) {
  * @param {HostError} refusal
  * @returns {Promise<string | null>} null if the user chooses none
  */
-function askForColumn({ message, columns }) {
+export function askForColumn({ message, columns }) {
   const choice = h("select", {}, ...columns.map((value) => h("option", { value }, value)));
   return new Promise((answer) => {
     ask(

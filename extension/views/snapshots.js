@@ -52,7 +52,7 @@ function item({ name, source, retrieved_at, urls, complete, problem }, change, c
 /**
  * @param {Host} host
  * @param {(name: string) => void} [compare]
- * @param {(snapshots: SavedSnapshot[]) => void} [onList]
+ * @param {(snapshots: SavedSnapshot[], done: Parameters<Change>[0]) => void} [onList]
  */
 function snapshotList(host, compare, onList) {
   const element = h("section", { hidden: true });
@@ -61,7 +61,7 @@ function snapshotList(host, compare, onList) {
     host.call("snapshots", request).then(({ rows }) => {
       const items = rows.map((snapshot) => item(snapshot, change, compare));
       element.hidden = !rows.length;
-      onList?.(rows);
+      onList?.(rows, request);
       fill(element, h("h2", {}, t("savedSnapshots")), h("ul", { className: "snapshots" }, ...items));
     }, complain);
   return { element, change };
@@ -79,12 +79,32 @@ export function savedSnapshots() {
 }
 
 /**
+ * What was made from a snapshot must find it again after a reload.
+ * @param {Model} model
+ * @param {string} name
+ * @param {string} newName
+ */
+async function followRenaming(model, name, newName) {
+  for (const [kind, result] of model.results) {
+    const sides = [result.inputs?.old, result.inputs?.new].filter((side) => side?.url === SAVED + name);
+    for (const side of sides) side.url = SAVED + newName;
+    if (!sides.length) continue;
+    await result.keep(result.inputs);
+    model.emit("result", kind);
+  }
+  if (model.state.snapshot === name) location.reload();
+}
+
+/**
  * @param {Model} model
  * @param {(name: string) => void} compare
  * @param {(snapshots: SavedSnapshot[]) => void} onList
  */
 export function snapshotSection(model, compare, onList) {
-  const { element, change } = snapshotList(model.host, compare, onList);
+  const { element, change } = snapshotList(model.host, compare, (snapshots, done) => {
+    onList(snapshots);
+    if (done?.name && done.new_name) followRenaming(model, done.name, done.new_name);
+  });
   const name = h("input", { placeholder: t("snapshotNameHint") });
   const save = () =>
     task(t("saving"), async (work) => {

@@ -59,6 +59,7 @@ export function xpathBox(model, currentFile) {
     running = new AbortController();
     const { signal } = running;
     input.value = expression;
+    if (summary.matches(":focus-within")) input.focus();
     results.hidden = false;
     grid.element.hidden = true;
     fill(summary, t("running"), " ", button(t("cancel"), clear, "small"));

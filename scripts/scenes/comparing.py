@@ -38,5 +38,14 @@ def play(tour: Tour) -> None:
     tour.shown("compare", "[role=grid] .added")
     page.get_by_role("grid").locator(".changed").first.click()
     tour.shown("change", ".details")
+    page.keyboard.press("Escape")
+    staging = tour.profile / "staging.csv"
+    origin = tour.index.rpartition("/")[0]
+    text = earlier.read_text(encoding="utf-8").replace(origin, "https://staging.example")
+    staging.write_text(f"{text}Total,,,,,,,\n", encoding="utf-8")
+    page.get_by_label(tour.word("file_old")).set_input_files(staging)
+    tour.press("compare")
+    page.locator(".remarks").scroll_into_view_if_needed()
+    tour.shown("other-host", ".remarks")
     page.goto(READER)
     tour.shown("start", ".snapshot")

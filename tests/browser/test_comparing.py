@@ -159,7 +159,7 @@ def test_a_swapped_image_is_visible(reader, site):
     old = site.add("/old.xml", urlset(url(A, image(A + "1.jpg")), url(A + "b", image(A + "1.jpg"))))
     reader.open(site.add("/sitemap.xml", urlset(url(A, image(A + "2.jpg")), A + "b")))
     reader.compare(old)
-    expect(reader.rows).to_contain_text([f"Changed · Images{A}replaced", f"Changed{A}b1 → 0"])
+    expect(reader.rows).to_contain_text([f"Changed · Images{A}replaced", f"Changed{A}b1 → –"])
     reader.rows.first.locator(".sign").click()
     expect(reader.panel("Row details")).to_contain_text("As many as before, but not the same ones")
 

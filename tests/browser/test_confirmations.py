@@ -47,13 +47,21 @@ def test_the_report_is_of_the_table_that_is_shown(reader, site):
     reader.type("Filter URLs", "blog")
     name, report = reader.download("Report")
     assert name == "sitemap-report.html"
-    assert [text in report.decode() for text in (GAP, "blog", site / "shop/b")] == [True, True, False]
+    assert [text in report.decode() for text in (GAP, "address contains: blog", "invalid-priority")] == [
+        True
+    ] * 3
     reader.confirms(f"Saved the report as {name}. This list is incomplete: {GAP}")
     reader.press("Dismiss")
     reader.type("Filter URLs", "")
     reader.compare(site.add("/old.xml", urlset(site / "gone")))
     reader.shows("3 of 3 differences")
     assert site / "gone" in reader.download("Report")[1].decode()
+
+
+def test_a_report_on_an_index_loads_its_pages_first(reader, site):
+    reader.open(site.add("/sitemap.xml", index(site.add("/a.xml", urlset(url(A, priority="high"))))))
+    assert "invalid-priority" in reader.download("Report")[1].decode()
+    reader.shows("1 of 1 URL")
 
 
 def test_the_tree_of_a_truncated_file_is_called_incomplete(reader, site):

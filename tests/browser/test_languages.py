@@ -15,6 +15,9 @@ from support import ROOT, index, page, run, url, urlset
 A = "https://a.example/"
 LOCALES = ROOT / "extension/locales"
 PLURALS = {"fr": {"one", "other"}, "ru": {"one", "few", "other"}, "zh_CN": {"other"}}
+# Each bar is one line high, and neither it nor a chip hides anything.
+BARS_FIT = """() => [...document.querySelectorAll("header, .toolbar, footer, .chip > span")]
+    .every((each) => each.offsetHeight < 45 && each.scrollWidth <= each.clientWidth)"""
 
 
 def catalogue(locale):
@@ -101,3 +104,10 @@ def test_the_reader_follows_the_browser_and_exports_do_not(
         assert reader.download(export)[1] == run("urls", start, "--format", "csv").data
         reader.page.get_by_role("tab").nth(1).click()
         reader.says(re.compile(finding))
+
+        reader.page.set_viewport_size({"width": 700, "height": 600})
+        reader.press("invalid-priority")
+        expect(reader.page.locator(".chip")).to_be_visible()
+        reader.page.wait_for_function(BARS_FIT)
+        reader.page.locator(".segments button").first.click()
+        reader.page.wait_for_function(BARS_FIT)

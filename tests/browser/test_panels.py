@@ -21,7 +21,7 @@ def shop(reader, site):
 def test_a_rule_filters_the_table_and_a_finding_leads_to_its_line(reader, site):
     reader.tab("Findings")
     reader.says("2 errors")
-    expect(reader.grid.get_by_role("img", name="Has a finding")).to_have_count(3)
+    expect(reader.grid.get_by_role("img", name="Has a finding")).to_have_count(2)
     reader.press("invalid-priority")
     reader.shows("1 of 4 URLs")
     assert [row["loc"] for row in reader.exported()] == [site / "shop/c"]
@@ -117,4 +117,4 @@ def test_the_focus_goes_on_from_a_control_that_has_done_its_work(reader, site):
     expect(reader.button("Run")).to_be_focused()
     reader.button("Run //d:loc").press("Enter")
     reader.says("25 matches")
-    expect(reader.page.locator(".matches:focus-within, .xpath:focus-within")).to_be_visible()
+    expect(reader.page.get_by_label("XPath", exact=True)).to_be_focused()
