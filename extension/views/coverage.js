@@ -142,10 +142,12 @@ function arranged(columns, { layout }, lists) {
   const beside = new Set(layout.flatMap((each) => (each.beside_address ? each.name : [])));
   const owner = (/** @type {string} */ key) => lists.findLast(({ name }) => key.startsWith(`${name}.`));
   const rank = (/** @type {Column<TableRow>} */ { key }) =>
-    key === "loc" || beside.has(key) ? 0 : key === "near" || owner(key) ? 1 : 2;
+    [key === "loc", beside.has(key) && owner(key), beside.has(key), key === "near" || owner(key), true].findIndex(Boolean);
   return columns
     .toSorted((one, other) => rank(one) - rank(other))
     .map((column) => {
+      // In a narrow window, the clicks must fit beside the address.
+      if (column.key === "loc") return { ...column, width: 330, grow: 6 };
       const name = owner(column.key)?.name;
       if (!name) return column;
       const heading = column.key.slice(name.length + 1);

@@ -46,7 +46,7 @@ function shortLink(url, origins) {
  */
 function drawn(column, origins) {
   const cell = (/** @type {TableRow} */ row) => row.values?.[column.key];
-  if (column.key === "verdict") return { ...column, draw: (row) => verdictLabel(cell(row) ?? "") };
+  if (column.key === "verdict") return { ...column, width: 120, draw: (row) => verdictLabel(cell(row) ?? "") };
   if (column.key === "reason")
     return { ...column, draw: (row) => cell(row) && textFor("reason", cell(row) ?? "") };
   if (!["from", "to", "final_url"].includes(column.key)) return column;
@@ -183,7 +183,12 @@ export function verifyControl(model, frame, showMap) {
     summary,
   );
   const origins = () => [...(result.reply?.origins ?? []), ...(result.reply?.map_origins ?? [])];
-  frame.looks.set(KIND, { columns: (columns) => columns.map((column) => drawn(column, origins)) });
+  // The verdict stands first, so that a narrow window shows it.
+  const isVerdict = (/** @type {Column<TableRow>} */ { key }) => Number(key === "verdict");
+  frame.looks.set(KIND, {
+    columns: (columns) =>
+      columns.toSorted((one, other) => isVerdict(other) - isVerdict(one)).map((each) => drawn(each, origins)),
+  });
   const last = button(t("verifyLast"), () => verification.show(result.inputs));
   let shown = "";
   model.watch(() => {

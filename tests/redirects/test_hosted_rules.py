@@ -63,6 +63,8 @@ def test_netlify_tries_the_rule_with_most_parameters_first():
         ("cloudflare", "/a", "/b", "needs-host"),
         ("cloudflare", f"{SITE}/a?id=1", "/b", "query"),
         ("vercel", "/a?id=1&id=2", "/b", "awkward-query"),
+        ("vercel", "/a?id=1", "/a", "keeps-query"),
+        ("netlify", "/a?id=1", "/a", "keeps-query"),
         ("vercel", "/.well-known/a", "/b", "reserved"),
         ("shopify", "/shop/spade", "/b", "reserved"),
         ("shopify", "/collections/all", "/b", "reserved"),

@@ -56,6 +56,12 @@ def _host_objection(rule: Rule) -> str | None:
     return "needs-host" if (rule.host or rule.spared) and unusable else None
 
 
+def _query_objection(rule: Rule) -> str | None:
+    """These services pass a request's query on, so a rule that only drops it would match again."""
+    source, target = rule.source, rule.destination
+    return "keeps-query" if source.query and source.key[:2] == target.key[:2] and not target.query else None
+
+
 def _netlify(rules: list[Rule]) -> Iterator[str]:
     for rule in _narrowest_first(rules):
         parameters = rule.source.query.split("&") if rule.source.query else []
@@ -69,7 +75,7 @@ def _netlify_objection(rule: Rule) -> str | None:
         return "wildcard"
     if rule.source.query and not (_PLAIN_QUERY.fullmatch(rule.source.query) and _has_simple_parameters(rule)):
         return "awkward-query"
-    return _host_objection(rule)
+    return _query_objection(rule) or _host_objection(rule)
 
 
 def _pages_line(rule: Rule) -> str:
@@ -133,7 +139,7 @@ def _vercel_objection(rule: Rule) -> str | None:
         return "wildcard"
     redirect = _vercel_redirect(rule)
     too_long = any(len(str(redirect[side])) > 4096 for side in ("source", "destination"))
-    return "too-long" if too_long else _host_objection(rule)
+    return "too-long" if too_long else _query_objection(rule) or _host_objection(rule)
 
 
 def _shopify(rules: list[Rule]) -> list[str]:
