@@ -141,8 +141,11 @@ function listItem({ name, summary, notes }, remove) {
 function arranged(columns, { layout }, lists) {
   const beside = new Set(layout.flatMap((each) => (each.beside_address ? each.name : [])));
   const owner = (/** @type {string} */ key) => lists.findLast(({ name }) => key.startsWith(`${name}.`));
-  const rank = (/** @type {Column<TableRow>} */ { key }) =>
-    [key === "loc", beside.has(key) && owner(key), beside.has(key), key === "near" || owner(key), true].findIndex(Boolean);
+  /** @param {Column<TableRow>} column */
+  const rank = ({ key }) => {
+    if (key === "loc" || (beside.has(key) && owner(key))) return 0;
+    return beside.has(key) ? 1 : key === "near" || owner(key) ? 2 : 3;
+  };
   return columns
     .toSorted((one, other) => rank(one) - rank(other))
     .map((column) => {

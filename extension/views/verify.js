@@ -46,7 +46,8 @@ function shortLink(url, origins) {
  */
 function drawn(column, origins) {
   const cell = (/** @type {TableRow} */ row) => row.values?.[column.key];
-  if (column.key === "verdict") return { ...column, width: 120, draw: (row) => verdictLabel(cell(row) ?? "") };
+  if (column.key === "verdict")
+    return { ...column, width: 120, draw: (row) => verdictLabel(cell(row) ?? "") };
   if (column.key === "reason")
     return { ...column, draw: (row) => cell(row) && textFor("reason", cell(row) ?? "") };
   if (!["from", "to", "final_url"].includes(column.key)) return column;

@@ -22,4 +22,13 @@ def play(tour: Tour) -> None:
     tour.shown("lists", "[name='show=not-crawled']")
     page.locator("[name='show=missing-traffic']").click()
     page.get_by_role("columnheader", name="Clicks").click()
+    tour.shown("coverage-with-gaps", "[aria-sort=descending]")
+
+    page.goto(tour.index.replace("sitemap_index", "product-sitemap"), wait_until="commit")
+    tour.tools()
+    tour.press("coverageAdd")
+    page.get_by_label(tour.word("coverageFile")).set_input_files(lists)
+    tour.wait("[name='show=not-crawled']")
+    page.locator("[name='show=missing-traffic']").click()
+    page.get_by_role("columnheader", name="Clicks").click()
     tour.shown("coverage", "[aria-sort=descending]")

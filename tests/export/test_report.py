@@ -75,7 +75,9 @@ def test_a_comparison_shows_each_kind_of_change_and_only_what_differs(tmp_path):
 
 
 def test_coverage_leads_with_the_pages_that_have_most_clicks(tmp_path):
-    (clicks := tmp_path / "c.csv").write_text(f"Top pages,Clicks\n{A},50\n{A}few,9\n{A}many,40\n")
+    (clicks := tmp_path / "a.example-Performance.csv").write_text(
+        f"Top pages,Clicks\n{A},50\n{A}few,9\n{A}many,40\n"
+    )
     document = report("coverage", "-", clicks, input=urlset(A))
     assert points(document)[0] == "Pages with clicks or views that the sitemap lacks"
     assert words(document.get_element_by_id("missing-traffic")).endswith(f"many Clicks 40 {A}few Clicks 9")
@@ -94,14 +96,23 @@ def test_a_redirect_map_and_its_check_are_reported(site, tmp_path):
         ["Ends in an error"],
         True,
     )
+    assert "As planned: 1 of 2 old URLs (50%)." in words(checked)
     assert run("redirects", "verify", map, "--rate", "100", "-o", tmp_path / "v.xlsx").code == 4
+
+
+def test_a_faultless_sitemap_with_a_broken_page_is_not_reported_as_fine(site):
+    site["/a"] = page()
+    document = report("status", site.add("/s.xml", urlset(*(site / name for name in "abc"))), "--limit", "2")
+    assert "Of 2 pages requested, 1 had a problem. Nothing is known of the other 1." in words(document)
+    assert points(document) == ["Pages that give an error, or no answer"]
+    assert f"{site / 'b'} status 404" in words(document.get_element_by_id("status-error"))
 
 
 @pytest.mark.parametrize(
     ("data", "more", "said"),
     [
         (urlset(), [], "No entries"),
-        (urlset(A), [], "No faults were found."),
+        (urlset(A), [], "No faults were found in the sitemap."),
         (urlset(A + "a", A + "b"), ["--contains", "/b"], f"Rows 1 {A}b"),
         (urlset(A), ["--contains", "zz"], "Only rows with address contains: zz"),
         (index(A + "s.xml"), ["--no-follow"], "child sitemaps"),

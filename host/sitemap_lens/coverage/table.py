@@ -55,11 +55,13 @@ class CoverageTable(ResultTable):
             [Message("coverage.limit-lists"), *[Message("coverage.limit-gaps")] * (not whole)],
             [Message("coverage.list-cut", name=each.name) for each in lists if not each.complete],
         )
+        listed = _list_columns(lists)
+        self.headings = {column.name: heading for column, heading in listed}  # without the list's name
         super().__init__(
             "coverage",
             session.database,
             store.classified(rows, kinds),
-            [*store.sitemap_columns(pages), *_list_columns(lists)],
+            [*store.sitemap_columns(pages), *(column for column, _ in listed)],
             basis,
             cancel,
             fields=COVERAGE_FIELDS,
@@ -96,8 +98,8 @@ def _report(each: AddressList, repeats: int) -> ListReport:
     return ListReport(each.name, addresses, each.ignored, each.complete, summary, notes)
 
 
-def _list_columns(lists: Sequence[AddressList]) -> list[Column]:
-    columns: dict[str, Column] = {}
+def _list_columns(lists: Sequence[AddressList]) -> list[tuple[Column, str]]:
+    columns: dict[str, tuple[Column, str]] = {}
     for number, each in enumerate(lists):
         headings: dict[int | None, str] = {
             place: " ".join(heading.split()) or str(place + 1)
@@ -109,5 +111,5 @@ def _list_columns(lists: Sequence[AddressList]) -> list[Column]:
             name = free_name(f"{each.name}.{heading}", columns)
             column = store.list_column(number, each.stored, place, name)
             telling = place is not None and place in (each.meaning.traffic, each.meaning.indexability)
-            columns[name] = replace(column, beside_address=telling)
+            columns[name] = replace(column, beside_address=telling), heading if place is not None else name
     return list(columns.values())

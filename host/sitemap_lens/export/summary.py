@@ -12,8 +12,8 @@ from ..base.results import Bar, Group
 from ..base.terms import Severity
 from ..loading.files import GAPS
 from ..store import overview, report
-from ..store.filters import Query
-from ..store.tables import Basis
+from ..store.filters import FILTERS, Query
+from ..store.tables import Basis, Subset
 from ..store.view import View
 from . import wording
 from .job import Job
@@ -40,6 +40,14 @@ class Point(NamedTuple):
     key: str = ""  # a rule's id, or a subset's name
 
 
+class Part(NamedTuple):
+    """A group of the rows, such as the pages that give an error."""
+
+    subset: Subset
+    rows: int
+    calls_for_action: bool
+
+
 @dataclass
 class Summary:
     title: str
@@ -49,7 +57,7 @@ class Summary:
     findings: Findings | None
     subject: str = ""
     verdict: str = ""
-    subsets: dict[str, int] = field(default_factory=dict)
+    parts: dict[str, Part] = field(default_factory=dict)
     figures: list[Figure] = field(default_factory=list)
     points: list[Point] = field(default_factory=list)
     sections: list[tuple[str, int]] = field(default_factory=list)
@@ -93,6 +101,7 @@ def summarise(job: Job) -> Summary:
     summary.points += _missing(summary.basis)
     if findings:
         _add_findings(summary, findings)
+        _add_statuses(summary, job)
     else:
         _add_subsets(summary, job)
     summary.sections = sections(summary, "true", _SECTIONS, job)
@@ -152,6 +161,25 @@ def _add_findings(summary: Summary, findings: Findings) -> None:
         summary.points.append(Point(group.title, group.count, extent, meaning, group.severity, group.rule))
 
 
+def _add_statuses(summary: Summary, job: Job) -> None:
+    """A faultless sitemap may well list broken pages."""
+    view, status = summary.view, FILTERS["status"]
+    if not any(column.kind == "status" for column in view.table.columns):
+        return
+    conditions = {name: status.condition(name, view.table) for name in ("checked", *wording.STATUSES)}
+    counts = dict(zip(conditions, report.count(view, [*conditions.values()], job.cancel), strict=True))
+    requested = f"{counted(counts['checked'], 'page')} requested"
+    for name, (title, meaning) in wording.STATUSES.items():
+        if rows := counts[name]:
+            summary.parts[key := f"status-{name}"] = Part(Subset(conditions[name], title), rows, True)
+            summary.points.append(Point(title, rows, f"{rows:,} of {requested}", meaning, key=key))
+    (problems,) = report.count(view, [status.condition("problem", view.table)], job.cancel)
+    summary.figures.append(Figure("pages requested", counts["checked"]))
+    summary.verdict += f" Of {requested}, {problems:,} had a problem."
+    if unchecked := summary.rows - counts["checked"]:
+        summary.verdict += f" Nothing is known of the other {unchecked:,}."
+
+
 def _add_subsets(summary: Summary, job: Job) -> None:
     table = summary.view.table
     counts = report.count(summary.view, [subset.condition for subset in table.subsets.values()], job.cancel)
@@ -161,7 +189,11 @@ def _add_subsets(summary: Summary, job: Job) -> None:
         if n and not wording.UNLISTED.match(name)
     }
     meanings = wording.SUBSETS.get(table.kind, {})
-    summary.subsets = {name: found[name] for name in (*meanings, *found) if name in found}
+    summary.parts = {
+        name: Part(table.subsets[name], found[name], not meanings or name in meanings)
+        for name in (*meanings, *found)
+        if name in found
+    }
     for role, side in summary.basis.sides.items():
         summary.figures.append(Figure(f"URLs in the {_sitemap(role)}", side.urls))
     summary.figures.append(Figure(wording.ROWS.get(table.kind, "rows"), summary.rows))
@@ -172,5 +204,15 @@ def _add_subsets(summary: Summary, job: Job) -> None:
         summary.verdict = wording.NOTHING.get(table.kind, "")
     if summary.basis.caveats or any(map(gaps, summary.basis.sides.values())):
         summary.verdict = wording.PARTIAL
-    warnings = (fact for name, fact in summary.basis.facts if getattr(name, "code", "").endswith("-warning"))
-    summary.verdict = " ".join([*warnings, summary.verdict]).strip()
+    if table.kind == "verification":
+        _add_verdicts(summary)
+
+
+def _add_verdicts(summary: Summary) -> None:
+    facts = [(getattr(name, "code", ""), fact) for name, fact in summary.basis.facts]
+    fine = sum(part.rows for part in summary.parts.values() if not part.calls_for_action)
+    summary.subject = dict(facts)["redirects.fact-site"]
+    summary.figures += [Figure("as planned", fine), Figure("to look at", summary.rows - fine, "error")]
+    score = f"As planned: {fine:,} of {counted(summary.rows, 'old URL')} ({share(fine, summary.rows)})."
+    warnings = (fact for code, fact in facts if code == "redirects.fact-warning")
+    summary.verdict = " ".join(filter(None, [score, summary.verdict, *warnings]))

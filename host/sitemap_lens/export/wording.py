@@ -33,7 +33,7 @@ VERDICTS: dict[Severity | None, str] = {
     "error": "The sitemap has {kinds} of error, which can make search engines ignore parts of it.",
     "warning": "No errors were found, but {kinds} of probable mistake should be looked at.",
     "note": "No errors or warnings were found. The notes below are optional.",
-    None: "No faults were found.",
+    None: "No faults were found in the sitemap.",
 }
 # The worst first.
 HARMS: dict[Harm, str] = {
@@ -80,10 +80,24 @@ SUBSETS = {
         "unchecked": "Nothing is known of them. Check them again.",
     },
 }
+# Answers of the status check that call for action, the most urgent first: a title, and what is at stake.
+STATUSES = {
+    "error": ("Pages that give an error, or no answer", "Mend them, or take them out of the sitemap."),
+    "noindex": ("Pages that say noindex", "The sitemap offers them, but search engines will not list them."),
+    "redirect": ("Pages that redirect", "The sitemap should list the address on which each ends."),
+    "canonical": ("Pages whose canonical is another", "Search engines will probably list that one instead."),
+}
+# Columns whose names would mean nothing to a client.
+HEADINGS = {
+    "near": "in the sitemap as",
+    "to": "target",
+    "final_url": "ends on",
+    "final_status": "with status",
+    "redirect": "redirects to",
+}
 # Subsets that only gather or divide the others.
 UNLISTED = re.compile(r"problem$|pattern-\d")
 NOTHING = {
     "changes": "The two sitemaps list the same URLs, with the same details.",
     "coverage": "Every address in the lists is also in the sitemap.",
-    "verification": "Every old address behaves as the map says.",
 }

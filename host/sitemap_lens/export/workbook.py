@@ -112,7 +112,7 @@ def _passing(rows: Iterable[Row], change: Callable[[Row], Row], each: Callable[[
 def _add_summary(book: _Book, summary: Summary) -> None:
     rows: list[Row] = [(summary.verdict, None, None)] if summary.verdict else []
     rows += ((figure.label[0].upper() + figure.label[1:], figure.number, None) for figure in summary.figures)
-    subsets, groups = summary.view.table.subsets, summary.findings.groups if summary.findings else []
+    groups = summary.findings.groups if summary.findings else []
     blocks: dict[str, list[Row]] = {
         "What matters most": [(p.title, p.number, f"{p.extent}. {p.meaning}") for p in summary.points],
         "What was read": [
@@ -123,7 +123,7 @@ def _add_summary(book: _Book, summary: Summary) -> None:
             *(("Missing", None, caveat) for caveat in summary.basis.caveats),
         ],
         "In numbers": [
-            (subsets[name].label, n, share(n, summary.rows)) for name, n in summary.subsets.items()
+            (part.subset.label, part.rows, share(part.rows, summary.rows)) for part in summary.parts.values()
         ],
         "All findings": [(f"{g.severity.capitalize()}: {g.title}", g.count, g.fix) for g in groups],
         "Largest sections": [(name, urls, share(urls, summary.rows)) for name, urls in summary.sections],

@@ -1,6 +1,7 @@
 """A report to send to a client: one HTML file that loads nothing, and stays small for any number of rows."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from importlib.resources import files
@@ -11,19 +12,22 @@ import jinja2
 from ...audit.findings import Findings
 from ...base.results import Finding, Group
 from ...base.version import VERSION
+from ...coverage.table import CoverageTable
 from ...store import report
 from ...store.columns import Column
 from ...store.database import no_room
+from ...store.tables import Subset, Table
 from .. import wording
 from ..about import limits
 from ..job import Files, Job
-from ..summary import Summary, counted, extent_of, for_others, gaps, sections, share, summarise
+from ..summary import Part, Summary, counted, extent_of, for_others, gaps, sections, share, summarise
 
 _EXAMPLES = 5
 _ROWS = 20
 _DETAILS = 5
 _FILES = 25
 _LONGEST = 600
+_ALL = Subset("true", "Rows")
 # They would reorder or hide the text around them.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -59,6 +63,10 @@ def _moment(written: str | None) -> str:
     return f"{time:%Y-%m-%d %H:%M} UTC"
 
 
+def _shortened(cell: str) -> str:
+    return cell[:300] + "…" * (len(cell) > 300)
+
+
 def _details(values: dict[str, str | None]) -> Iterator[tuple[str, str]]:
     """A comparison's pairs of columns become one detail, and only where they differ."""
     for name, value in values.items():
@@ -70,46 +78,48 @@ def _details(values: dict[str, str | None]) -> Iterator[tuple[str, str]]:
             elif value != new and field != "sitemap":
                 yield field, f"{value or 'none'} → {new or 'none'}"
         elif value and not (name.startswith("new_") and f"old_{name[4:]}" in values):
-            yield name, value[:300] + "…" * (len(value) > 300)
+            yield name, _shortened(value)
+
+
+def _detail_columns(table: Table, address: Column) -> dict[str, Column]:
+    """By their headings, the most telling first."""
+    lists = table.headings if isinstance(table, CoverageTable) else {}
+    columns = [column for column in table.columns if column.text and column is not address]
+    # A list's own columns and a page's answer say more than the sitemap's fields.
+    columns.sort(key=lambda c: (not c.beside_address, c.name != "near", c.name not in lists))
+    headings = wording.HEADINGS | lists
+    named = Counter(headings.get(column.name, column.name) for column in columns)
+    return {
+        heading if named[heading := headings.get(column.name, column.name)] == 1 else column.name: column
+        for column in columns
+        if column.name != "coverage"
+    }
 
 
 def _listings(summary: Summary, job: Job) -> Iterator[Listing]:
     view, table = summary.view, summary.view.table
     address = next((column for column in table.columns if column.kind == "address"), table.address)
-    others = [column for column in table.columns if column.text and column is not address]
-    # A list's own columns, NAME.HEADER, say more than the sitemap's.
-    others.sort(key=lambda column: column.name != "near" and "." not in column.name)
-    numbers = (column for column in others if "." in column.name and column.number)
-    most: Column | None = None if view.query.sort else next(numbers, None)
-    lists = {column.name.partition(".")[0] for column in others if "." in column.name}
-    names = {c.name: c.name.split(".", 1)[-1] if len(lists) == 1 else c.name for c in others}
-    wanted = {name: (table.subsets[name].condition, total) for name, total in summary.subsets.items()}
-    for name, (where, total) in (wanted or {"": ("true", summary.rows)}).items():
-        by = most if name == "missing-traffic" else None
-        rows = []
-        for first, *values in report.first_rows(
-            view, [address, *others], where, by, _limit(summary, name), job.cancel
-        ):
-            details = _details(dict(zip(names.values(), values, strict=True)))
-            # The heading has said it.
-            fresh = [pair for pair in details if pair[1] != name and pair[0] != "coverage"]
-            rows.append(Row(first[:300] + "…" * (len(first) > 300) if first else "", fresh[:_DETAILS]))
-        within = sections(summary, where, 4, job) if name and total > len(rows) else []
-        within = [(section, urls) for section, urls in within if urls >= total / 10]
-        yield Listing(
-            name,
-            table.subsets[name].label if name else "Rows",
-            total,
-            rows,
-            within,
-            names[by.name] if by else None,
+    columns = _detail_columns(table, address)
+    traffic = next((name for name, c in columns.items() if c.beside_address and c.kind == "number"), None)
+    for name, (subset, total, urgent) in (summary.parts or {"": Part(_ALL, summary.rows, True)}).items():
+        most = traffic if name == "missing-traffic" and not view.query.sort else None
+        found = report.first_rows(
+            view,
+            [address, *columns.values()],
+            subset.condition,
+            columns[most] if most else None,
+            _ROWS if urgent else _EXAMPLES,
+            job.cancel,
         )
-
-
-def _limit(summary: Summary, subset: str) -> int:
-    """A subset that calls for no action gets only a few examples."""
-    urgent = wording.SUBSETS.get(summary.view.table.kind)
-    return _ROWS if not subset or not urgent or subset in urgent else _EXAMPLES
+        rows = []
+        for first, *values in found:
+            details = _details(dict(zip(columns, values, strict=True)))
+            # The heading or the address has said it.
+            fresh = [pair for pair in details if pair[1] not in (name, first, "false")]
+            rows.append(Row(_shortened(first or ""), fresh[:_DETAILS]))
+        within = sections(summary, subset.condition, 4, job) if name and total > len(rows) else []
+        within = [(section, urls) for section, urls in within if urls >= total / 10]
+        yield Listing(name, subset.label, total, rows, within, most)
 
 
 def _groups(findings: Findings, summary: Summary, job: Job) -> Iterator[tuple[Group, str, list[Finding]]]:
@@ -131,7 +141,7 @@ def write(job: Job) -> Files:
     environment.filters.update(
         counted=counted, share=share, for_others=for_others, gaps=gaps, moment=_moment, zip=zip
     )
-    lists_rows = not summary.findings or summary.view.query.filters
+    lists_rows = summary.parts or not summary.findings or summary.view.query.filters
     page = environment.get_template("report.html.jinja").render(
         summary=summary,
         filters=summary.view.query.described(),
