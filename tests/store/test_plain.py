@@ -1,4 +1,5 @@
 import io
+import re
 import subprocess
 import sys
 
@@ -53,3 +54,13 @@ def test_a_plain_export_never_imports_duckdb(format):
         "assert 'duckdb' not in sys.modules"
     )
     assert subprocess.run([sys.executable, "-c", code], input=urlset("https://a.example/")).returncode == 0
+
+
+@pytest.mark.parametrize("format", ["txt", "csv", "jsonl"])
+def test_waiting_rows_keep_their_order_under_many_filters(site, format):
+    locs = [f"https://a.example/{n % 7}/{n}" for n in range(30_000)]
+    children = [site.add(f"/{n}.xml", urlset(*locs[n * 10_000 :][:10_000])) for n in range(3)]
+    filters = {"section": [f"/{n}" for n in range(7)], "file": [f"{n}.xml" for n in range(7)]}
+    with sitemap_lens.load(site.add("/i.xml", index(*children))) as sitemap:
+        sitemap.export(target := io.BytesIO(), format, exclude=list("ZYQWVU"), **filters)
+    assert re.findall(r"https://a\.example/[\d/]+", target.getvalue().decode()) == locs

@@ -116,9 +116,8 @@ class Differences(ExitStack):
         rows = self._rows(side)
         twice = f"SELECT hash(key) FROM {rows} GROUP BY ALL HAVING count(*) > 1"
         first = "min(position) OVER (PARTITION BY key) AS first"
-        return self._relation(f"SELECT position, sitemap, {first} FROM {rows} WHERE hash(key) IN ({twice})")[
-            0
-        ]
+        select = f"SELECT position, sitemap, {first} FROM {rows} WHERE hash(key) IN ({twice})"
+        return self._relation(select)[0]
 
     def find(self, same_date: Callable[[str, str, bool, bool], bool]) -> list[ChangeFile]:
         """By kind, then in the old side's order, then in the new side's."""

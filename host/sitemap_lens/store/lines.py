@@ -24,9 +24,8 @@ class Lines(NamedTuple):
         mark = "\ufeff" if bom and self.delimiter == "," else ""
         # A column may be named by a user's file.
         names = [re.sub(f"^(?={FORMULA})", "'", cell.name) for cell in cells if cell.text]
-        csv.writer(line := io.StringIO(), delimiter=self.delimiter, lineterminator=self.newline).writerow(
-            names
-        )
+        line = io.StringIO()
+        csv.writer(line, delimiter=self.delimiter, lineterminator=self.newline).writerow(names)
         return (mark + line.getvalue()).encode()
 
 

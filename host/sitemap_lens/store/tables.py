@@ -152,7 +152,10 @@ class PageTable(Table):
         return [column for column in PAGE_COLUMNS if column.feature != "merged" or "merged" in self.features]
 
     def in_order(self, query: Query, cancel: Cancel) -> Iterator[Selection]:
-        """Rows that still wait as text are read from there, which saves storing them."""
+        """Rows that still wait as text are read from there, which saves storing them.
+
+        Their order is then the files' only while DuckDB joins nothing, and it makes a join of a long IN list.
+        """
         if (
             query.needs() - {"loc", "sitemap", "alternates"}
             or "status" in self.features
