@@ -3,6 +3,7 @@
 Further arguments go to pytest; `-n 0` runs the tests in one process.
 """
 
+import os
 import sys
 from pathlib import Path
 
@@ -17,6 +18,8 @@ def main() -> int:
     npx = ensure_node_modules(python)
     ensure_browser(python)
     ensure_web_servers()
+    # For the tests' own files on Windows. conftest.py keeps it from the programs under test.
+    os.environ["PYTHONUTF8"] = "1"
     checks: dict[str, list[str | Path]] = {
         "ruff": [python, "-m", "ruff", "check"],
         "ruff format": [python, "-m", "ruff", "format", "--check"],

@@ -46,7 +46,7 @@ def _base_python() -> str:
 
 def _apt_install(*packages: str) -> bool:
     """Only where no password is needed."""
-    if not shutil.which("apt-get"):
+    if sys.platform == "win32" or not shutil.which("apt-get"):
         return False
     sudo = [] if os.geteuid() == 0 else ["sudo", "-n"]
     apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]

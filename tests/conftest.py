@@ -13,8 +13,8 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session", autouse=True)
-def no_proxy():
-    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+def plain_environment():
+    for name in [name for name in os.environ if name.lower().endswith(("_proxy", "pythonutf8"))]:
         del os.environ[name]
 
 

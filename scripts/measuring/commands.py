@@ -28,6 +28,8 @@ class Run(NamedTuple):
 
 def _resident(pid: int) -> int:
     """The bytes of a process and its descendants. Pages that they share are counted for each."""
+    if sys.platform != "linux":
+        return 0
     with suppress(OSError):
         children = [n for f in Path(f"/proc/{pid}/task").glob("*/children") for n in f.read_text().split()]
         pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
@@ -36,6 +38,8 @@ def _resident(pid: int) -> int:
 
 
 def run(command: Sequence[str]) -> Run:
+    if sys.platform == "win32":
+        raise SystemExit("The benchmark needs Linux or macOS.")
     sizes, ended = [0], threading.Event()
 
     def watch() -> None:

@@ -5,13 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .options import (
-    as_json,
-    exit_code,
-    loaded,
-    source_options,
-    text_or_json,
-)
+from .options import as_json, exit_code, loaded, source_options, text_or_json
 from .terminal import counted, one_line, warn, write_lines
 
 if TYPE_CHECKING:

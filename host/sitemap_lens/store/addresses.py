@@ -20,21 +20,6 @@ def origins(view: View, cancel: Cancel) -> dict[str, int]:
     return dict(view.database.query(f"{counted} ORDER BY n DESC, origin", cancel))
 
 
-def first_addresses(view: View, origins: list[str], limit: int, sample: bool, cancel: Cancel) -> list[str]:
-    """Distinct addresses on those origins: in the order shown or, as a `sample`, from each section."""
-    firsts = f"""(
-        SELECT loc, min(number) AS number FROM (
-            SELECT loc, row_number() OVER (ORDER BY {view.order}) AS number FROM {view.shown(cancel)}
-            WHERE {sql.ORIGIN} IN (SELECT unnest({sql.texts(origins)}))
-        ) GROUP BY loc
-    )"""
-    # Pages directly under the root are one section.
-    section = f"regexp_extract({sql.PATH}, '^[^/]*(/[^/]*/)?')"
-    turn = f"row_number() OVER (PARTITION BY {section} ORDER BY hash(loc)), " if sample else ""
-    found = view.database.query(f"SELECT loc FROM {firsts} ORDER BY {turn}number LIMIT {bind(limit)}", cancel)
-    return [loc for (loc,) in found]
-
-
 def short_addresses(view: View, longest: int, cancel: Cancel) -> Iterator[tuple[Any, ...]]:
     """The id and address of each row whose address has at most `longest` bytes."""
     return view.database.stream(

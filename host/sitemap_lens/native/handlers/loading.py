@@ -17,16 +17,7 @@ from ...loading.report import retrieval_time
 from ...loading.session import Session
 from ...loading.source import SAVED, is_snapshot
 from ..host import Call, Host, handler
-from ..protocol import (
-    Done,
-    Limit,
-    Number,
-    Reply,
-    Request,
-    SourceChoice,
-    Text,
-    clip,
-)
+from ..protocol import Done, Limit, Number, Reply, Request, SourceChoice, Text, clip
 
 
 class FileRow(Reply):
