@@ -2,12 +2,20 @@
 
 import csv
 import io
+import json
 import re
 from pathlib import Path
+from urllib.request import urlopen
 
 from playwright.sync_api import Error, expect
 
 from browser import READER
+
+
+def open_tabs(port):
+    """The addresses in a browser that Playwright has not started."""
+    with urlopen(f"http://127.0.0.1:{port}/json") as answer:
+        return [target["url"] for target in json.load(answer) if target["type"] == "page"]
 
 
 class Reader:

@@ -5,11 +5,11 @@ import json
 import os
 import subprocess
 from contextlib import contextmanager
-from urllib.request import urlopen
 
 import pytest
 
 from browser import OFFLINE, READER
+from reading import open_tabs
 from sitemap_lens.base.extension import extension_folder
 from sitemap_lens.install.browsers import find_browser
 from styling import STYLESHEET, styled
@@ -41,12 +41,7 @@ def started_on(address, profile):
     ) as browser:
         try:
             port = wait_for(lambda: written.exists() and written.read_text().partition("\n")[0])
-
-            def tabs():
-                with urlopen(f"http://127.0.0.1:{port}/json") as answer:
-                    return [target["url"] for target in json.load(answer) if target["type"] == "page"]
-
-            yield tabs
+            yield lambda: open_tabs(port)
         finally:
             browser.terminate()
 

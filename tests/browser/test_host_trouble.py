@@ -86,7 +86,7 @@ def test_with_a_host_that_lacks_a_request_the_rest_still_works(reader, site, reg
     older = "from sitemap_lens.native import server; del server.REQUESTS['snapshots']; server.main()"
     registration[1].write_text(f'#!/bin/sh\nexec "{sys.executable}" -c "{older}"\n')
     reader.open(site.add("/sitemap.xml", urlset(A)))
-    reader.tab("Snapshots")
+    reader.tab("Compare")
     reader.says("The host is too old for this feature")
     assert len(reader.exported()) == 1
 

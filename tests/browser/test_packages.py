@@ -15,8 +15,8 @@ import pytest
 from hatchling.builders.wheel import WheelBuilder
 from playwright.sync_api import expect
 
-from browser import OFFLINE, chromium
-from reading import Reader
+from browser import OFFLINE, READER, chromium
+from reading import Reader, open_tabs
 from sitemap_lens import __version__
 from sitemap_lens.install.browsers import find_browser
 from support import ROOT, run, urlset, wait_for
@@ -102,6 +102,8 @@ def test_open_shows_the_demo_site(playwright, installed, tmp_path, name):
         try:
             written = tmp_path / "p/DevToolsActivePort"
             port = wait_for(lambda: written.exists() and written.read_text().partition("\n")[0])
+            # Playwright can hang if it connects while a tab is being replaced.
+            wait_for(lambda: any(url.startswith(READER) for url in open_tabs(port)))
             (context,) = playwright.chromium.connect_over_cdp(f"http://127.0.0.1:{port}").contexts
             Reader(context.pages[0] if context.pages else context.wait_for_event("page")).shows(
                 "7 of 7 sitemaps"
