@@ -1,5 +1,8 @@
 """Reviewing the demo's migration, by keyboard and by mouse."""
 
+import io
+
+import openpyxl
 import pytest
 from playwright.sync_api import expect
 
@@ -94,6 +97,32 @@ def test_a_map_comes_back_from_a_spreadsheet(review, origin):
     chooser.value.set_files({"name": "map.csv", "mimeType": "text/csv", "buffer": text.encode("utf-16")})
     review.says("Changed 1 row. Left out, as the old address is not in this map: row 25.")
     assert decided(review, 1, origin) == {"/jobs.html": "/en/careers/"}
+
+
+def test_the_demos_migration_goes_from_suggestions_to_a_report(review, origin):
+    review.grid.focus()
+    review.page.keyboard.press("a")
+    review.says("Changed 4 rows.")
+    review.press("More formats")
+    book = openpyxl.load_workbook(io.BytesIO(review.download("Excel")[1]))
+    next(row for row in book["URLs"] if "jobs" in row[0].value)[1].value = "/en/careers/"
+    book.save(edited := io.BytesIO())
+    with review.page.expect_file_chooser() as chooser:
+        review.press("Import edits")
+    chooser.value.set_files({"name": "map.xlsx", "mimeType": "application/zip", "buffer": edited.getvalue()})
+    review.confirms("Changed 1 row.")
+    review.press("Export rules")
+    assert b"\n/jobs.html /en/careers/ 301!\n" in review.download("Netlify")[1]
+    review.press("Verify…")
+    review.type("Requests a second", "200")
+    review.press("Start verifying")
+    review.confirms("OK: 14 · Gone: 2 · Chain: 1 · Temporary: 1 · Noindex target: 1 · Wrong target: 1")
+    review.page.reload()
+    review.press("Any problem")
+    review.shows("7 of 23")
+    review.press("Any problem")
+    review.shows("23 of 23")
+    assert b"As planned: 16 of 23 old URLs" in review.download("Report")[1]
 
 
 def test_a_map_opens_with_no_comparison_and_its_text_stays_text(reader, site, saved):

@@ -39,6 +39,8 @@ def workbook(**sheets):
         table(["Launch plan;", ";", " FROM ; To "], ";").replace("\n", "\r\n").encode("utf-8-sig"),
         table(["Redirect from\tRedirect to"], "\t").encode("utf-16"),
         table(["Nouvelle URL;Ancienne URL"], ";", [pair[::-1] for pair in PAIRS]).encode(),
+        table(["Neue URL;Alte URL"], ";", [pair[::-1] for pair in PAIRS]).encode(),
+        table(["新网址,旧网址"], ",", [pair[::-1] for pair in PAIRS]).encode(),
         table(["Before,After"]).encode(),
         table(["candidates,to,from"], rows=[("/x", new, old) for old, new in PAIRS]).encode(),
         table(["source,target,regex,code"], rows=[(*pair, "0", "301") for pair in PAIRS]).encode(),
@@ -50,6 +52,11 @@ def workbook(**sheets):
 )
 def test_a_map_reads_the_same_however_it_was_saved(data):
     assert pairs(data) == PAIRS
+
+
+def test_another_tools_pattern_is_not_taken_for_an_address():
+    plain, pattern = read_map(b"source,target,regex,code\n/a,/b,0,301\n/c/(.*),/d/$1,1,301\n", "map").rows
+    assert (plain.fault, pattern.fault.code) == (None, "redirects.a-pattern")
 
 
 def test_rows_keep_their_numbers_blank_targets_and_other_columns():

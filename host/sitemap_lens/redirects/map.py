@@ -15,9 +15,17 @@ from ..parse.tables.table import Table, clean, heading_key
 from .link import Link, parse_link
 
 # Words of a heading, the surest first. They are those of the other tools that write or import maps.
-_FROM_WORDS = ("from", "source|old|ancien(?:ne)?s?|origine|стар\\w+|откуда", "origin|original|de|path")
-_TO_WORDS = ("to", "target|destination|new|nouve\\w+|cible|нов\\w+|куда", "vers")
-_FILLERS = re.compile(r"redirect(?:ion)?s?|urls?|uri|address|adresses?|адрес|page|link|(?<=.)path")
+_FROM_WORDS = (
+    "from",
+    r"source|old|ancien(?:ne)?s?|origine|стар\w+|откуда|旧|原|alte?|quelle?|antig[ou]?a?|origen|vecchi[ao]|oude?",
+    "origin|original|de|von|path",
+)
+_TO_WORDS = (
+    "to",
+    r"target|destination|new|nouve\w+|cible|нов\w+|куда|新|目标|neue?|ziel|nuev[ao]|destino|nu?ov[ao]|nieuwe?",
+    "vers|nach",
+)
+_FILLERS = re.compile(r"redirect(?:ion)?s?|urls?|uri|address|adresses?|адрес|网址|地址|page|link|(?<=.)path")
 _MOST_RANGES = 20
 
 
@@ -43,6 +51,8 @@ class Redirect:
             return Message("redirects.extra-cells")
         if not self.source:
             return Message("redirects.no-source", target=clipped(self.target))
+        if self.others.get("regex", "").lower() in ("1", "true"):  # as WordPress's Redirection exports it
+            return Message("redirects.a-pattern")
         if not self.source_link:
             return Message("redirects.not-an-address", text=clipped(self.source))
         if self.target and not self.target_link:
