@@ -335,7 +335,8 @@ export class Model {
 
   /** Whether the user has picked some of an index's children, and so does not want the rest. */
   get #chose() {
-    return this.loads.some((load) => load.files);
+    // After "Load all", a load of single files is a retry.
+    return this.loads.some((load) => load.files) && this.loads.every((load) => Object.keys(load).length);
   }
 
   /**

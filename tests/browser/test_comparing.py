@@ -121,6 +121,16 @@ def test_the_other_sides_gaps_are_named_and_its_host_can_be_allowed(reader, site
     reader.says("No differences")
 
 
+def test_a_snapshots_gaps_are_named_and_have_no_remedy(reader, site, other):
+    children = site.add("/a.xml", urlset(A)), site.add("/b.xml", page(status=403)), other / "cdn.xml"
+    reader.open(site.add("/sitemap.xml", index(*children)))
+    reader.save_snapshot("before")
+    reader.press("Compare with this")
+    side = reader.page.get_by_role("group", name="What was read: Old")
+    expect(side.get_by_role("listitem")).to_have_count(2)
+    expect(side.get_by_role("button")).to_have_count(0)
+
+
 def test_the_open_sitemaps_gap_is_closed_from_the_comparison(reader, site, other):
     children = site.add("/a.xml", urlset(A)), other.add("/cdn.xml", urlset(A + "cdn"))
     reader.open(site.add("/sitemap.xml", index(*children)))

@@ -20,6 +20,17 @@ def test_a_comparison_reads_the_site_as_it_is_now(reader, site):
     reader.shows("3 of 3 URLs")
 
 
+def test_retrying_one_child_does_not_keep_later_children_out(reader, site):
+    reader.open_all(site.add("/sitemap.xml", index(site.add("/a.xml", page(status=403)))), "0 of 0")
+    site["/a.xml"] = urlset(A)
+    reader.tab("Files")
+    reader.press("Retry", reader.grid)
+    reader.shows("1 of 1 URL")
+    site["/sitemap.xml"] = index(site / "a.xml", site.add("/b.xml", urlset(A + "b")))
+    reader.compare(("old.txt", A + "\n"))
+    reader.lists([A + "b"])
+
+
 def test_retry_takes_a_mended_child_that_has_fewer_rows(reader, site):
     child = site.add("/a.xml", urlset(A + "1", A + "2", A + "3", A + "4")[:-20])
     reader.open_all(site.add("/sitemap.xml", index(child)), "3 of 3 URLs")

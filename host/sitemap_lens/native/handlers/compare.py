@@ -66,4 +66,10 @@ def compare(host: Host, request: Compare, call: Call) -> Compared:
 
 def _notes(session: Session) -> list[FileRow]:
     files = sorted((file for file in session.files() if file.reason), key=lambda file: file.state not in GAPS)
-    return [file_row(file) for file in files[:_LISTED_FILES]]
+    rows = [file_row(file) for file in files[:_LISTED_FILES]]
+    # A snapshot's gaps cannot be closed any more.
+    return (
+        [replace(row, can_retry=False, blocked_host=None) for row in rows]
+        if session.source.snapshot
+        else rows
+    )
