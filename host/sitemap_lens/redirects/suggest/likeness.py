@@ -9,7 +9,7 @@ from rapidfuzz.distance import Indel
 from rapidfuzz.process import cpdist
 
 from .bags import Array, Bags, Pairs, Vocabulary, nearest, numbered, shared
-from .pages import Parts, Words, spelt, stem
+from .pages import Parts, Words, respelt, spelt, stem
 
 Measures = Iterator[tuple[str, Array]]
 _MOST_PAGES_OF_AN_IMAGE = 8  # on both sides together; more makes it a logo or a placeholder
@@ -71,7 +71,7 @@ class Likeness:
         self.is_id = self.numeric & (holders[0] == 1) & (holders[1] == 1)
 
         self._texts = np.array([_latin(page.words) for page in pages], object)
-        self._letters = Bags.of_trigrams([spelt(text.replace(" ", "")) for text in self._texts])
+        self._letters = Bags.of_trigrams([respelt(text.replace(" ", "")) for text in self._texts])
         self._path_letters = Bags.of_trigrams([_latin(_spelt(page.path_words)) for page in pages])
         self._phrases = Vocabulary().bags(_phrases(page.folder_words[-1:] + page.words) for page in pages)
         # The old pages' short words, and those of them that are a new page's initials.

@@ -85,12 +85,14 @@ def words_of(text: str) -> Words:
 _folder_words = lru_cache(4096)(words_of)
 
 
-@lru_cache(1 << 16)
-def spelt(word: str) -> str:
+def respelt(word: str) -> str:
     """What a word shares with its other spellings."""
     if _LETTER_FOR_LETTER.fullmatch(word):
         return word
     return re.sub(r"(\D)\1", r"\1", _SPELLING.sub(lambda found: _SPELLINGS[found[0]], word))
+
+
+spelt = lru_cache(1 << 16)(respelt)  # for single words, which recur
 
 
 @lru_cache(1 << 16)
