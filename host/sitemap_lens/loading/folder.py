@@ -24,11 +24,11 @@ from ..net.address import Address, parse_address
 from ..net.exchange import Reply, Request
 from ..net.site import Site, Skipped
 from ..parse.file import text_of
+from ..parse.tables.lists import sitemaps_named_in
 from .discover import RARER, USUAL
 
 _UNKNOWN_SITE = Address("http", "localhost", 80)
 _PAGES = (".html", ".htm")
-_IN_ROBOTS = re.compile(r"^\W*site-?maps?\s*:\s*([^#\s]+)", re.I | re.M)
 _IN_SITEMAP = re.compile(r"(?:<loc>\s*(?:<!\[CDATA\[\s*)?|^)(https?://[^\s<\]]+)", re.I | re.M)
 _SAMPLE_BYTES = 256 * 1024
 
@@ -108,7 +108,7 @@ class BuildFolder(Site):
 
     def _named_site(self) -> Address:
         """By robots.txt where it names a file of the folder, else by what the sitemaps list."""
-        named = _IN_ROBOTS.findall(self._beginning("/robots.txt"))
+        named = [child.loc for child in sitemaps_named_in(self._beginning("/robots.txt").encode())]
         paths = {url: _decoded(address.target if (address := parse_address(url)) else url) for url in named}
         if site := _commonest(url for url in named if self._file(paths[url])):
             return site

@@ -50,11 +50,6 @@ class Reader:
         self._database, self._workspace = database, database.workspace
         self._browser_only = False
 
-    @property
-    def transport(self) -> Transport:
-        """For pages: a site whose sitemap needed the browser will need it for its pages too."""
-        return self.browser if self.browser and self.uses_session else self.fetcher.client
-
     def remote(self, file: File, cancel: Cancel, *, start: bool = False, robots: bool = False) -> File:
         plain = None if self._browser_only else self._fetch(file, cancel, start, robots, None)
         if plain and not self._worth_asking_browser(plain, start and not robots):
