@@ -1,4 +1,4 @@
-// The dialogs in which a list is chosen: its files or pasted addresses, and its column of addresses.
+// The dialog in which lists are chosen, as files or as pasted addresses.
 import { ask, h } from "../reader/dom.js";
 import { dropTarget } from "../reader/drops.js";
 import { t } from "../reader/text.js";
@@ -34,18 +34,4 @@ export function askForLists(add) {
     fields,
   );
   dropTarget(fields.closest("dialog") ?? fields, take);
-}
-
-/**
- * @param {string} problem why there is a choice
- * @param {string[]} columns
- * @param {(column: string) => unknown} choose
- */
-export function askForColumn(problem, columns, choose) {
-  const choice = h("select", {}, ...columns.map((value) => h("option", { value }, value)));
-  ask(
-    { title: t("coverageAdd"), confirm: t("coverageUseColumn"), cancel: t("cancel") },
-    () => choose(choice.value),
-    h("div", { className: "stack" }, h("div", {}, problem), h("label", {}, t("coverageColumn"), choice)),
-  );
 }

@@ -7,8 +7,9 @@ import { onlyFile } from "../reader/local.js";
 import { clearNotices } from "../reader/notices.js";
 import { Result } from "../reader/result.js";
 import { t } from "../reader/text.js";
-import { askForColumn, askForLists } from "./coverage-lists.js";
+import { askForLists } from "./coverage-lists.js";
 import { countButton } from "./labels.js";
+import { askForColumn } from "./sides.js";
 
 /** @import { CoverageList, CoverageLists, Table, TableRow } from "../host/protocol.js" */
 /** @import { Column } from "../reader/grid.js" */
@@ -87,11 +88,11 @@ class Coverage {
    * @param {List} list
    * @param {List[]} rest
    */
-  #offerColumns(list, rest) {
+  async #offerColumns(list, rest) {
     if (!this.#refusal?.columns.length) return;
-    const { message, columns } = this.#refusal;
     clearNotices();
-    askForColumn(message, columns, (column) => this.add([{ ...list, column }, ...rest]));
+    const column = await askForColumn(this.#refusal);
+    if (column) this.add([{ ...list, column }, ...rest]);
   }
 
   /** @param {string} name */

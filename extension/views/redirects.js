@@ -12,12 +12,13 @@ import { Review } from "./redirects-review.js";
 import { rowSection } from "./redirects-row.js";
 import { marked } from "./redirects-words.js";
 import { rulesControl } from "./rules-export.js";
-import { sendSides } from "./sides.js";
+import { sendSides, withColumns } from "./sides.js";
 import { verifyControl } from "./verify.js";
 
 /** @import { MapOpened, TableRow } from "../host/protocol.js" */
 /** @import { Column } from "../reader/grid.js" */
 /** @import { Model } from "../reader/model.js" */
+/** @import { Work } from "../reader/notices.js" */
 /** @import { Frame } from "./frame.js" */
 /** @import { Sides } from "./sides.js" */
 
@@ -145,6 +146,28 @@ function groups(model) {
 
 /**
  * @param {Model} model
+ * @param {File} file
+ * @param {Work} work
+ */
+async function openMap({ host }, file, work) {
+  await upload(host, file, work.signal);
+  return host.call("open_redirects", { name: file.name }, work);
+}
+
+/**
+ * @param {Model} model
+ * @param {Sides} sides
+ * @param {Work} work
+ */
+function suggestMap(model, sides, work) {
+  return withColumns(sides, async () => {
+    const sent = await sendSides(model, sides, work.signal);
+    return model.host.call("suggest_redirects", { ...sent, map_hosts: sides.map_hosts, relay: true }, work);
+  });
+}
+
+/**
+ * @param {Model} model
  * @param {Frame} frame
  */
 export async function install(model, frame) {
@@ -159,14 +182,9 @@ export async function install(model, frame) {
     renews: false,
     outlivesFailure: true,
     async make(inputs, work) {
-      if ("file" in inputs) await upload(model.host, inputs.file, work.signal);
       const reply = await ("file" in inputs
-        ? model.host.call("open_redirects", { name: inputs.file.name }, work)
-        : model.host.call(
-            "suggest_redirects",
-            { ...(await sendSides(model, inputs, work.signal)), map_hosts: inputs.map_hosts, relay: true },
-            work,
-          ));
+        ? openMap(model, inputs.file, work)
+        : suggestMap(model, inputs, work));
       review.origins = reply.origins;
       return reply;
     },

@@ -54,7 +54,7 @@ def test_a_file_that_cannot_be_read_names_its_cause_and_leaves_the_table(reader,
 
 def test_the_user_chooses_between_two_columns(reader, site):
     reader.drop(opened(reader, site), {"moved.csv": f"Old,New\n{A}/old,{A}/b\n"})
-    reader.page.get_by_label("Addresses are in").select_option("New")
-    reader.press("Use these")
+    reader.page.get_by_label("Column of addresses").select_option("New")
+    reader.press("Use this column")
     reader.press("In the sitemap and in a list")
     reader.lists([f"{A}/b"])

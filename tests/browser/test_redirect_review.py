@@ -125,6 +125,17 @@ def test_the_demos_migration_goes_from_suggestions_to_a_report(review, origin):
     assert b"As planned: 16 of 23 old URLs" in review.download("Report")[1]
 
 
+def test_an_old_side_with_two_columns_of_addresses_asks_which(reader, site, saved):
+    reader.open(site.add("/sitemap.xml", urlset(site / "blog/pruning-roses")))
+    reader.tab("Compare")
+    table = f"First,Second\n{site / 'other'},{site / '2020/pruning-roses'}\n"
+    reader.drop(reader.page.get_by_label("Old file"), {"old.csv": table})
+    reader.press("Suggest redirects")
+    reader.page.get_by_label("Column of addresses").select_option("Second")
+    reader.press("Use this column")
+    expect(reader.rows.locator(".words")).to_have_text(["/2020/pruning-roses", "/blog/pruning-roses"])
+
+
 def test_a_map_opens_with_no_comparison_and_its_text_stays_text(reader, site, saved):
     reader.open(site.add("/sitemap.xml", urlset(site / "/a")))
     reader.tab("Compare")
