@@ -3,16 +3,17 @@
 /**
  * @param {HTMLElement} element
  * @param {(files: File[]) => unknown} take
+ * @param {GlobalEventHandlers} [area] where a drop counts, if that is more than the element
  */
-export function dropTarget(element, take) {
-  element.addEventListener("dragover", (event) => {
+export function dropTarget(element, take, area = element) {
+  area.addEventListener("dragover", (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     event.stopPropagation();
     element.classList.add("dropping");
   });
-  element.addEventListener("dragleave", () => element.classList.remove("dropping"));
-  element.addEventListener("drop", (event) => {
+  area.addEventListener("dragleave", () => element.classList.remove("dropping"));
+  area.addEventListener("drop", (event) => {
     element.classList.remove("dropping");
     if (!event.dataTransfer?.files.length) return;
     event.preventDefault();

@@ -76,8 +76,9 @@ async function read(source, visit) {
 /** @param {Local | null} source */
 async function readLocal(source) {
   if (!source) return;
-  // An entry of its own, so that Back leads to what was open before.
-  history.pushState(null, "", location.pathname);
+  // An entry of its own, so that Back leads to what was open before. With the start page's address,
+  // going to that page would count as a reload, and bring the file back.
+  history.pushState(null, "", "?local");
   const visit = new Visit();
   remember("local", source.label);
   await Promise.all([read(source, visit), visit.keep("source", source).catch(() => complain(t("notKept")))]);
@@ -108,7 +109,7 @@ async function readAddress(url) {
 
 document.documentElement.lang = LANGUAGE;
 keepFocus();
-dropTarget(document.body, (files) => readLocal(localFile(files)));
+dropTarget(document.body, (files) => readLocal(localFile(files)), window);
 // A page from the back-forward cache has lost its port.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 addEventListener("popstate", () => location.reload());

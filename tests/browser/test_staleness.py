@@ -105,6 +105,11 @@ def test_a_local_sitemap_its_comparison_and_its_source_line_survive_a_reload(rea
     reader.page.get_by_role("gridcell", name="4", exact=True).click()
     reader.page.reload()
     expect(reader.page.get_by_role("row", selected=True)).to_contain_text(A + "b")
+    reader.press("Menu")
+    reader.press("Open another sitemap")
+    reader.says("Read a sitemap")
+    reader.page.go_back()
+    expect(reader.page.get_by_role("row", selected=True)).to_contain_text(A + "b")
 
 
 def test_an_open_snapshot_survives_its_renaming_and_a_reload(reader, site):
