@@ -1,5 +1,6 @@
 import gzip
 import threading
+import zlib
 
 import pytest
 
@@ -128,6 +129,20 @@ def test_a_last_line_that_may_have_been_cut_is_named(site, body, length, doubted
     answer = reply(body, content_length=len(body) if length else None, connection="close")
     locs, report = loaded(site.add("/s", answer))
     assert (locs, "may be cut short" in (report.files[0].reason or "")) == (["1", "ha"], doubted)
+
+
+@pytest.mark.parametrize("length", [True, False])
+def test_cut_xml_of_no_stated_length_may_be_the_downloads_fault(site, length):
+    body = urlset(A + "1", A + "2")[:-30]
+    answer = reply(body, content_length=len(body) if length else None, connection="close")
+    (file,) = loaded(site.add("/s", answer))[1].files
+    assert (file.state, "may be the download" in file.reason) == ("truncated", not length)
+
+
+@pytest.mark.parametrize("level", [1, 3, 6, 9])
+def test_a_deflated_reply_is_read(site, level):
+    answer = reply(zlib.compress(urlset(A + "1"), level), content_encoding="deflate")
+    assert loaded(site.add("/s", answer))[0] == ["1"]
 
 
 def test_nesting_stops_at_its_limit(site):

@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import sitemap_lens
-from sitemap_lens.store import plain
+from sitemap_lens.store import parts, plain
 from support import alternate, image, index, url, urlset, video
 
 TEXT = st.just("https://a.example/") | st.text("ab,;\"'=+@-\t\n\ré{}", min_size=1, max_size=5).filter(
@@ -25,9 +25,11 @@ ENTRY = st.builds(
 )
 
 
-def exports(sitemap):
+def exports(sitemap, **filters):
     targets = {format: io.BytesIO() for format in ("txt", "csv", "tsv")}
-    return [(sitemap.export(target, format), target.getvalue()) for format, target in targets.items()]
+    return [
+        (sitemap.export(target, format, **filters), target.getvalue()) for format, target in targets.items()
+    ]
 
 
 @settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -42,8 +44,9 @@ def test_rows_give_the_same_bytes_before_and_after_they_are_stored(site, monkeyp
     start = site.add("/i.xml", index(*children)) if len(children) > 1 else children[0]
     with sitemap_lens.load(start, follow=follow) as sitemap:
         waiting = exports(sitemap)
-        sitemap.count(contains="a")
-        assert waiting == exports(sitemap)
+        assert waiting == exports(sitemap, exclude="none")
+        sitemap.overview()
+        assert waiting == exports(sitemap) == exports(sitemap, exclude="none")
 
 
 @pytest.mark.parametrize("format", ["txt", "csv"])
@@ -64,3 +67,20 @@ def test_waiting_rows_keep_their_order_under_many_filters(site, format):
     with sitemap_lens.load(site.add("/i.xml", index(*children))) as sitemap:
         sitemap.export(target := io.BytesIO(), format, exclude=list("ZYQWVU"), **filters)
     assert re.findall(r"https://a\.example/[\d/]+", target.getvalue().decode()) == locs
+
+
+@pytest.mark.parametrize("filters", [{}, {"contains": "a"}])
+def test_an_export_goes_on_while_another_request_stores_its_rows(site, monkeypatch, filters):
+    class Interrupting(io.BytesIO):
+        def writelines(self, chunks):
+            for chunk in chunks:
+                self.write(chunk)
+                if b"https" in chunk:
+                    sitemap.overview()
+
+    locs = [f"https://a.example/{n}" for n in range(6)]
+    children = [site.add(f"/{n}.xml", urlset(loc)) for n, loc in enumerate(locs)]
+    monkeypatch.setattr(parts, "_BATCH_ROWS", 1)
+    with sitemap_lens.load(site.add("/i.xml", index(*children))) as sitemap:
+        sitemap.export(target := Interrupting(), "txt", **filters)
+    assert target.getvalue().decode().split() == locs

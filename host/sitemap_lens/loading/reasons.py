@@ -50,8 +50,12 @@ def with_reply(failure: Unreadable, fetched: Fetched, body: Path) -> Unreadable:
 
 
 def open_ending(parsed: Parsed, fetched: Fetched, body: Path) -> Message | None:
-    """XML, JSON, gzip and ZIP show where they end. Lines, in a reply of no stated length, do not."""
-    if fetched.framed or parsed.notes.cut or parsed.kind not in ("text", "table"):
+    """A reply of no stated length may have broken off. XML, JSON, gzip and ZIP show that; lines do not."""
+    if fetched.framed or fetched.cut:
+        return None
+    if parsed.notes.cut:
+        return Message("loading.maybe-download")
+    if parsed.kind not in ("text", "table"):
         return None
     data = body.read_bytes()
     text = text_of(data) if len(data) == parsed.size else b""

@@ -14,7 +14,7 @@ from ..base.messages import Message
 from .notes import Notes
 
 # A script may print a blank line or a byte-order mark first. The second form is HTTP's "deflate".
-_START = re.compile(rb"(?:\xef\xbb\xbf|[ \t\r\n]){0,64}(\x1f\x8b|\x78[\x01\x9c\xda])")
+_START = re.compile(rb"(?:\xef\xbb\xbf|[ \t\r\n]){0,64}(\x1f\x8b|\x78[\x01\x5e\x9c\xda])")
 _PADDING = re.compile(rb"[\0\s]*+")
 _MAX_LAYERS = 5
 _STEP = 256 * 1024

@@ -1,5 +1,6 @@
 """A load as one self-contained file: a ZIP archive of its rows, its files' bytes, and their states."""
 
+import shutil
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -23,7 +24,6 @@ from ..net.address import parse_address
 from ..parse.notes import Notes
 from ..parse.parsed import Parsed
 from ..store.parts import part_of_lines
-from ..store.stream import parsed_lines
 from .format import FORMAT, VERSION, Content, Header, Stamp, StoredFile, reworded
 
 _FILES = TypeAdapter(list[StoredFile])
@@ -97,8 +97,8 @@ def pack(session: Session, cancel: Cancel, progress: Callable[[int, int], object
             cancel.check()
             progress(number, len(files))
             if file.pages and file.pages.rows:
-                with archive.open(f"{number}/rows", "w") as member:
-                    member.writelines(parsed_lines(session.database, file.pages, cancel))
+                with archive.open(f"{number}/rows", "w") as member, file.pages.open() as rows:
+                    shutil.copyfileobj(rows, member)
             if file.body:
                 body = file.body.read_bytes()
                 packing = zipfile.ZIP_STORED if body.startswith(b"\x1f\x8b") else zipfile.ZIP_DEFLATED

@@ -1,4 +1,7 @@
-"""A part is the rows of one file. It waits as delimited text until a query needs the table."""
+"""A part is the rows of one file. It is kept as delimited text, and enters the table when a query needs it.
+
+The text stays after that, as an export may be reading it.
+"""
 
 import itertools
 import threading
@@ -6,6 +9,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import BinaryIO
 
 from ..base.cancel import Cancel, side_by_side
 from ..base.dates import W3C, read_date
@@ -30,10 +34,20 @@ class Part:
     name: str  # what the Sitemap column says
     rows: int
     features: Collection[str]
-    spool: Path | None  # None once the rows are in the table
+    spool: Path | None  # None for the rows of a result
     longest: int  # no line of the spool is longer
+    is_stored: bool = False
     number: int = field(default_factory=lambda: next(_numbers))
     lock: threading.Lock = field(default_factory=threading.Lock)
+
+    @property
+    def waits(self) -> bool:
+        return self.spool is not None and not self.is_stored
+
+    def open(self) -> BinaryIO:
+        """Its rows as the parser wrote them."""
+        assert self.spool
+        return self.spool.open("rb")
 
     def holds(self, row: int) -> bool:
         return row >> ROW_BITS == self.number
@@ -93,16 +107,14 @@ def ingest(database: Database, parts: Sequence[Part], cancel: Cancel) -> None:
         with ExitStack() as held:
             for part in sorted(batch, key=lambda part: part.number):
                 held.enter_context(part.lock)
-            if waiting := [part for part in batch if part.spool]:
+            if waiting := [part for part in batch if part.waits]:
                 with _ingesting:
                     _insert(database, waiting, cancel)
             for part in waiting:
-                spool, part.spool = part.spool, None
-                if spool:
-                    spool.unlink()
+                part.is_stored = True
 
     # One insertion keeps only one core busy.
-    for _ in side_by_side(take, batches([part for part in parts if part.spool]), cancel):
+    for _ in side_by_side(take, batches([part for part in parts if part.waits]), cancel):
         pass
 
 

@@ -1,4 +1,4 @@
-"""Writes rows that still wait as the parser's text as a list, CSV or TSV, without DuckDB.
+"""Writes rows from the parser's text as a list, CSV or TSV, without DuckDB.
 
 Importing DuckDB takes longer than the rest of a small job, and these formats differ from that text in
 little but their delimiters. A property test holds the bytes to those that `lines` gives. Whatever has a
@@ -6,6 +6,7 @@ filter, an order or a column that is not known here goes through DuckDB.
 """
 
 import json
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, repeat
@@ -15,7 +16,6 @@ from ..base.cancel import Cancel
 from ..parse.rows import COLUMNS, CR, FIELD, ITEM, LF
 from .lines import FORMULA, Lines
 from .parts import ROW_BITS, Part
-from .stream import parsed_lines
 from .view import View
 
 _FIELD, _ITEM, _LF, _CR = (mark.encode() for mark in (FIELD, ITEM, LF, CR))
@@ -47,31 +47,29 @@ _COUNTED: dict[str, Callable[[list[bytes]], Iterable[int]]] = {
 _KNOWN = {*COLUMNS[:4], *_COUNTED, "sitemap"}
 
 
-def _waits_as_shown(view: View) -> bool:
+def _shows_all_as_parsed(view: View) -> bool:
     table = view.table
     return (
         table.kind in ("pages", "listing")
         and not (view.query.filters or view.query.sort)
-        and all(part.spool for part in table.parts)
         and all(column.name in _KNOWN for column in table.columns if column.text)
     )
 
 
 def is_plain(view: View, format: Lines) -> bool:
-    return bool(format.addresses_only or format.delimiter) and _waits_as_shown(view)
+    return bool(format.addresses_only or format.delimiter) and _shows_all_as_parsed(view)
 
 
 def plain_window(view: View, offset: int, limit: int, longest: int) -> dict[int, dict[str, Any]] | None:
     """What `View.window` gives, if it lies in the first file, so that the reader starts without DuckDB."""
     parts = view.table.parts
-    if not parts or not _waits_as_shown(view) or (len(parts) > 1 and offset + limit > parts[0].rows):
+    if not parts or not _shows_all_as_parsed(view) or (len(parts) > 1 and offset + limit > parts[0].rows):
         return None
     part = parts[0]
-    with part.lock:
-        if part.spool is None:
-            return None
-        with part.spool.open("rb") as spool:
-            lines = list(islice(spool, offset, offset + limit))
+    if part.is_stored:  # the table finds a row sooner
+        return None
+    with part.open() as spool:
+        lines = list(islice(spool, offset, offset + limit))
 
     def cell(name: str, fields: dict[str, bytes]) -> object:
         if name in _COUNTED:
@@ -98,14 +96,12 @@ class PlainExport:
     def __iter__(self) -> Iterator[bytes]:
         yield self._format.heading(self._view.table.columns, self._bom)
         for part in self._view.table.parts:
-            lines = b"".join(parsed_lines(self._view.database, part, self._cancel))
-            start, before = 0, self.rows
-            while start < len(lines):
-                self._cancel.check()
-                end = lines.find(b"\n", start + _CHUNK_BYTES) + 1 or len(lines)
-                self.rows = before + part.rows * end // len(lines)
-                yield self._written(lines[start:end], part)
-                start = end
+            with part.open() as spool:
+                before, size = self.rows, os.fstat(spool.fileno()).st_size
+                while lines := spool.read(_CHUNK_BYTES) + spool.readline():
+                    self._cancel.check()
+                    self.rows = before + part.rows * spool.tell() // size
+                    yield self._written(lines, part)
 
     def _written(self, lines: bytes, part: Part) -> bytes:
         if self._format.addresses_only:

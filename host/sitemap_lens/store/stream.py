@@ -5,11 +5,9 @@ from pathlib import Path
 
 from ..base.cancel import Cancel, side_by_side
 from ..base.files import chunks_of
-from ..parse.rows import COLUMNS, CR, FIELD, LF
 from .columns import Column
 from .database import Database
 from .lines import Lines
-from .parts import Part, stored
 from .sql import bind, name
 from .tables import Selection
 from .view import View
@@ -76,16 +74,6 @@ def lines_of(view: View, format: Lines, cancel: Cancel, bom: bool = True, items:
     address = (view.items(items) if items else view.table).address
     columns = [address] if format.addresses_only else view.columns(items)
     return Export(view.database, view.selections(cancel, items), columns, format, cancel, bom)
-
-
-def parsed_lines(database: Database, part: Part, cancel: Cancel) -> Iterable[bytes]:
-    """A part's rows as the parser wrote them, which is how a snapshot keeps them."""
-    if part.spool:
-        return [part.spool.read_bytes()]
-    cells = (f"replace(replace({cell}, chr(10), '{LF}'), chr(13), '{CR}')" for cell in COLUMNS)
-    line = "concat(" + f", '{FIELD}', ".join(cells) + ")"
-    selection = Selection(f"FROM {stored([part])} ORDER BY position")
-    return Export(database, [selection], [], Lines(lambda _: line), cancel)
 
 
 def write_parquet(view: View, items: str | None, path: Path, cancel: Cancel) -> int:

@@ -159,7 +159,7 @@ class PageTable(Table):
         if (
             query.needs() - {"loc", "sitemap", "alternates"}
             or "status" in self.features
-            or not all(p.spool for p in self.parts)
+            or not all(part.waits for part in self.parts)
         ):
             yield from super().in_order(query, cancel)
             return
