@@ -83,6 +83,29 @@ def test_the_main_job_needs_only_the_keyboard(reader, site):
     expect(reader.page.get_by_label("Filter URLs")).to_be_focused()
 
 
+def test_menus_notes_and_tools_work_by_keyboard_in_a_narrow_window(reader, site):
+    children = site.add("/a.xml", urlset(A, A)), site.add("/b.xml", page(status=403))
+    reader.page.set_viewport_size({"width": 700, "height": 500})
+    reader.open_all(site.add("/sitemap.xml", index(*children)), "2 of 2 URLs")
+    keys = reader.page.keyboard
+    reader.button("More formats").press("ArrowDown")
+    keys.press("ArrowDown")
+    expect(reader.button("Parquet")).to_be_focused()
+    keys.press("Escape")
+    expect(reader.button("More formats")).to_be_focused()
+
+    reader.button("Tools").press("ArrowDown")
+    keys.press("Space")
+    reader.shows("1 of 2 URLs")
+    keys.press("Escape")
+
+    site["/b.xml"] = urlset(A + "b")
+    reader.button("1 refused").press("ArrowDown")
+    keys.press("Enter")
+    reader.shows("2 of 3 URLs")
+    expect(reader.page.locator("main :focus")).to_be_visible()
+
+
 def test_filters_sort_and_view_survive_a_reload_but_not_a_new_visit(reader, site):
     entries = [url(A + name, lastmod="2026", priority="x") for name in ("blog/a", "blog/b", "shop")]
     start = site.add(

@@ -58,6 +58,22 @@ def test_a_comparison_follows_retry_and_goes_when_the_next_one_fails(reader, sit
     reader.never_says("404")
 
 
+def test_a_comparison_that_cannot_be_made_again_is_marked_as_outdated(reader, site):
+    reader.open(site.add("/sitemap.xml", urlset(A, A + "b")))
+    reader.compare(site.add("/old.xml", urlset(A)))
+    reader.lists([A + "b"])
+    site["/sitemap.xml"], site["/old.xml"] = urlset(A, A + "c"), page(status=404)
+    reader.read_again()
+    reader.confirms("404")
+    reader.says("files have changed since this result was made")
+    reader.exported()
+    reader.confirms("files have changed since this result was made")
+    site["/old.xml"] = urlset(A)
+    reader.press("Refresh")
+    reader.lists([A + "c"])
+    reader.never_says("files have changed")
+
+
 def test_findings_and_the_overview_follow_the_files(reader, site):
     reader.open(site.add("/sitemap.xml", urlset(url(site / "a", priority="high"))))
     reader.tab("Findings")
