@@ -124,8 +124,6 @@ def test_an_interrupted_load_leaves_nothing_behind(site, tmp_path, scratch, numb
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     wait_for(lambda: len(site.paths) == 3)
-    if number == signal.SIGKILL:
-        wait_for(lambda: list(scratch.glob("*/locked")))
     process.send_signal(number)
     assert b"Traceback" not in process.communicate()[1]
     assert process.returncode in (128 + number, -signal.SIGKILL)

@@ -138,7 +138,6 @@ def test_the_files_of_a_killed_host_go_when_the_next_one_starts(host, scratch):
     kept = set(scratch.iterdir())
     killed = HostProcess()
     upload(killed, urlset(A))
-    wait_for(lambda: all((folder / "locked").exists() for folder in scratch.iterdir()))
     killed.process.kill()
     killed.close()
     assert set(scratch.iterdir()) > kept

@@ -24,7 +24,7 @@ def test_merging_keeps_the_first_values_every_file_and_the_count(site):
         assert next(sitemap.rows(unique=True)).sitemaps == [first, second]
         assert sitemap.count(unique=True) == 5
         assert sitemap.count(unique=True, modified_since="2026") == 0
-        assert [row.times_listed for row in sitemap.rows(unique=True, rule="duplicate-url")] == [3]
+        assert [row.lastmod for row in sitemap.rows(unique=True, rule="duplicate-url")] == ["2020"]
         assert next(sitemap.rows(unique=True, sort="times_listed:desc")).times_listed == 3
 
 

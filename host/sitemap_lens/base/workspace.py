@@ -13,7 +13,7 @@ from pathlib import Path
 
 _PREFIX = "sitemap-lens-work-"
 PARTIAL_SUFFIX = ".sitemap-lens-partial"
-# Importing filelock takes a fifth of a small job, which is over by then. `sweep` spares young folders.
+# Importing filelock takes a tenth of a small job, which is over by then. `sweep` spares young folders.
 _LOCK_AFTER = 1
 _YOUNG = 60
 
@@ -54,21 +54,27 @@ class Workspace:
     def __init__(self) -> None:
         sweep()
         self.folder = folder = Path(tempfile.mkdtemp(prefix=_PREFIX))
-        held = ExitStack()
+        held, due = ExitStack(), threading.Event()
         held.callback(_remove, folder)
-        self.close = weakref.finalize(self, held.close)
+        self.close = closing = weakref.finalize(self, held.close)
 
         def claim() -> None:
-            _lock(folder, held)
-            (folder / "locked").touch()
+            due.wait(_LOCK_AFTER)
+            if closing.alive:
+                _lock(folder, held)
+                (folder / "locked").touch()
 
-        timer = threading.Timer(_LOCK_AFTER, claim)
-        timer.daemon = True
-        timer.start()
+        self._due, self._claiming = due, threading.Thread(target=claim, daemon=True)
+        self._claiming.start()
         # Closing waits for a claim that has begun, which would otherwise make the folder anew.
-        held.callback(timer.join)
-        held.callback(timer.cancel)
+        held.callback(self._claiming.join)
+        held.callback(due.set)
         self._numbers = itertools.count()
+
+    def claim(self) -> None:
+        """For work that will last: if this process is killed from now on, the next one removes the folder."""
+        self._due.set()
+        self._claiming.join()
 
     def new_path(self, suffix: str) -> Path:
         return self.folder / f"{next(self._numbers)}.{suffix}"

@@ -226,6 +226,8 @@ class Session:
                 ingest(self.database, parts, cancel)
             return result
 
+        if self.is_index:
+            self.database.workspace.claim()
         # Twice as many threads as connections, so that no connection waits while its file is parsed.
         walk = Walk(self.registry, read, choose, 2 * self.fetcher.options.concurrency, cancel)
         walk.run(choose(self.root) if files is None else files, progress, again=files is not None)

@@ -146,6 +146,8 @@ class PageTable(Table):
             # An address is shown by its first listing that has the finding.
             listings = f"({found}) JOIN {stored(self.parts)} USING (id) LEFT JOIN {self._repeats} USING (id)"
             found = f"SELECT arg_min(id, position) FROM {listings} GROUP BY coalesce(first_id, id)"
+            if rule == "duplicate-url":  # its fault is the repeating, which the first listing stands for
+                found = f"SELECT first_id FROM {self._repeats} WHERE id IN ({found})"
         return f"id IN ({found})"
 
     def sort_keys(self) -> list[Column]:

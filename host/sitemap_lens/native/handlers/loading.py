@@ -150,6 +150,7 @@ def _state(session: Session) -> LoadState:
 @handler(inline=True)
 def upload(host: Host, request: Upload, call: Call) -> Done:
     host.upload = host.upload or Workspace()
+    host.upload.claim()
     path = host.upload.folder / f"upload{request.slot}"
     with path.open("wb" if request.first else "ab") as file:
         size = file.tell() + len(request.data)
@@ -169,6 +170,7 @@ def open_source(host: Host, request: Open, call: Call) -> LoadState:
     host.close(but=call)
     host.opened = sitemap
     sitemap.session.reader.uses_session = request.use_session and sitemap.session.can_use_session
+    sitemap.session.database.workspace.claim()
     sitemap.open(call.cancel)
     return _state(sitemap.session)
 
