@@ -111,7 +111,8 @@ class View:
         columns = [column for column in self.table.columns if column.text or column.kind == "files"]
         columns += self.table.unexported
         cells = ", ".join(_in_window(column, longest) for column in columns)
-        found = self._window(cells, offset, limit, cancel) if offset < self.counts(cancel).shown else []
+        is_empty = not limit or offset >= self.counts(cancel).shown
+        found = [] if is_empty else self._window(cells, offset, limit, cancel)
         return {
             row: {
                 column.name: from_json(json.loads(value)) if column.kind == "message" else value
