@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
-from ..base.dates import read_date
 from ..base.errors import UsageError
 from ..base.messages import Message, clipped
 from ..base.terms import Change, StatusFilter
@@ -51,6 +50,8 @@ def _any_spelling(character: str) -> str:
 def _day(value: str | date) -> date:
     if isinstance(value, date):
         return date(value.year, value.month, value.day)
+    from ..base.dates import read_date
+
     if read := read_date(value):
         return read[0]
     ambiguous = re.match(r"\s*\d\d?[-/]\d\d?[-/]", value)

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ..base.cancel import Cancel, side_by_side
-from ..base.dates import W3C, read_date
 from ..base.workspace import Workspace
 from ..parse.rows import COLUMNS, CR, FIELD, LF
 from .database import THREADS, Database, Rows
@@ -138,6 +137,8 @@ def _insert(database: Database, parts: list[Part], cancel: Cancel) -> None:
 
 def _usual(column: str) -> str:
     """A date in the protocol's own spelling, which DuckDB can read."""
+    from ..base.dates import W3C
+
     return f"CASE WHEN regexp_full_match({column}, '{W3C}') AND {column} >= '0001' THEN {column} END"
 
 
@@ -150,6 +151,8 @@ def usual_instant(column: str) -> str:
 
 
 def _read_dates(written: Rows) -> list[tuple[object, ...]]:
+    from ..base.dates import read_date
+
     return [(text, *date) for (text,) in written if (date := read_date(text))]
 
 

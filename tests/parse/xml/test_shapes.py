@@ -46,8 +46,8 @@ def made(chance):
     space, odd = chance.choice(["", "\n  ", "\r\n\t"]), chance.choice([0, 0.02, 0.3])
 
     def template():
-        children = ["<loc>@</loc>", *chance.sample(CHILDREN, chance.randint(0, 3))]
-        chance.shuffle(children)
+        children = chance.choices(CHILDREN, k=chance.randint(0, 4))
+        children.insert(chance.choice([0, chance.randint(0, 4)]), "<loc>@</loc>")
         return f"<url>{space}{space.join(children)}</url>".split("@")
 
     def value():
@@ -106,6 +106,17 @@ def test_what_generators_write_needs_no_tree_and_is_matched_by_a_pattern(more, m
     with mock.patch.object(shapes, "_split", wraps=shapes._split) as split:
         assert outcome(data) == expected
     assert sum(b"</url>" in call.args[0] for call in split.call_args_list) <= 1
+
+
+def test_fields_and_items_that_vary_are_learnt_apart():
+    fields = ["", "<lastmod>2026</lastmod>", "<priority>1</priority>", video(title="é"), '<x a="b">c</x>']
+    items = [alternate("fr", "b") * (n % 3) + image("i", "<x>y</x>") * (n // 3) for n in range(9)]
+    data = urlset(*(url("https://a.example/", some + more) for some in fields for more in items))
+    expected = walked(data)
+    shapes._shapes_under.cache_clear()
+    with mock.patch.object(shapes, "read_entries", wraps=shapes.read_entries) as walk:
+        assert outcome(data) == expected
+    assert 0 < walk.call_count <= len(fields) + len(items)
 
 
 def test_a_sound_file_is_read_without_loading_lxml():

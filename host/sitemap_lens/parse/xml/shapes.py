@@ -7,7 +7,9 @@ template for the row. So what a tag means is decided in one place, the walk, and
 costs only its values. A shape that the walk has any remark on is refused, and its piece is left to the walk.
 
 Splitting a piece into skeletons and values works for any mix of shapes. A shape that has filled a whole
-piece also gets a regular expression, which finds the same values in half the time.
+piece also gets a regular expression, which finds the same values in half the time. Optional fields and
+varying numbers of images and alternates multiply into thousands of shapes, so those two halves of an entry
+are learnt apart, and joined.
 
 Samples are parsed by expat, which comes with Python, so that a sound file never waits for lxml to load.
 """
@@ -43,6 +45,9 @@ _PLAIN_SKELETON = re.compile(
 # Padded, to show whether the walk trims the value.
 _MARK, _MARKED = b" ~%d~ ", re.compile(rb"( ?)~(\d+)~ ?")
 _JSON_COLUMNS = (COLUMNS.index("videos"), COLUMNS.index("news"))
+_LISTS = slice(COLUMNS.index("images"), COLUMNS.index("alternates") + 1)
+_FIRST_ITEM = re.compile(rb"<\w++:(?:image>|link\s)")
+_FIELD = FIELD.encode()
 _MAX_DEPTH = 8
 _MAX_PIECE_BYTES = _MAX_LEARNT_BYTES = 4 << 20
 
@@ -56,28 +61,59 @@ class _Sample(ElementTree.Element):
         return None
 
 
-class Shape:
-    """Holes are numbered texts first, then attributes. `order` lists them as the template takes them."""
+def _numbers(holes: list[bytes]) -> list[int]:
+    """Each hole's number. The texts come first, then the attributes."""
+    ranked = sorted(range(len(holes)), key=lambda at: holes[at] != _TEXT_HOLE)
+    return sorted(range(len(holes)), key=ranked.__getitem__)
 
-    def __init__(self, skeleton: bytes, numbers: Sequence[int], sample: Batch) -> None:
-        self._skeleton, self._numbers = skeleton, numbers
+
+class Shape:
+    """`order` lists the numbers of the holes as the template takes them, and `kinds` what each one is."""
+
+    def __init__(
+        self, skeleton: bytes, template: bytes, order: list[int], kinds: bytes, features: set[str]
+    ) -> None:
+        self._skeleton = skeleton
+        self.template, self.order, self.kinds, self.features = template, order, kinds, features
         self.texts = skeleton.count(_TEXT_HOLE)
-        self.attributes = len(numbers) - self.texts
-        self.features = sample.features
+        self.attributes = len(order) - self.texts
         self.fills_pieces = False
-        kinds = {
+        self.arrange: Callable[[list[bytes]], Sequence[bytes]] = (
+            tuple if order == sorted(order) else itemgetter(*order)
+        )
+
+    @classmethod
+    def of_sample(cls, skeleton: bytes, holes: int, sample: Batch) -> "Shape":
+        used = {
             int(mark[2]): UNTRIMMED * bool(mark[1]) | IN_JSON * (column in _JSON_COLUMNS)
-            for column, cell in enumerate(sample.data.split(FIELD.encode()))
+            for column, cell in enumerate(sample.data.split(_FIELD))
             for mark in _MARKED.finditer(cell)
         }
         # A value that no row holds is written with no width, since it must be well-formed all the same.
-        unused = sorted(set(numbers) - set(kinds))
-        self.template = _MARKED.sub(b"%b", sample.data) + b"%.0b" * len(unused)
-        self.order = [*kinds, *unused]
-        self.kinds = bytes(kinds.get(hole, UNUSED) | ATTRIBUTE * (hole >= self.texts) for hole in self.order)
-        self.arrange: Callable[[list[bytes]], Sequence[bytes]] = (
-            tuple if self.order == sorted(self.order) else itemgetter(*self.order)
-        )
+        unused = [hole for hole in range(holes) if hole not in used]
+        template, order = _MARKED.sub(b"%b", sample.data) + b"%.0b" * len(unused), [*used, *unused]
+        texts = skeleton.count(_TEXT_HOLE)
+        kinds = bytes(used.get(hole, UNUSED) | ATTRIBUTE * (hole >= texts) for hole in order)
+        return cls(skeleton, template, order, kinds, sample.features)
+
+    def joined(self, items: "Shape", skeleton: bytes) -> "Shape | None":
+        """This entry, followed by what follows the `loc` in `items`. None unless that is only lists."""
+        mine, theirs = self.template.split(_FIELD), items.template.split(_FIELD)
+        if any(mine[_LISTS]) or any(theirs[1 : _LISTS.start]) or any(theirs[_LISTS.stop : -1]):
+            return None
+        fields, end = b"".join(mine[: _LISTS.start]).count(b"%b"), 1 + b"".join(theirs[_LISTS]).count(b"%b")
+        own = [hole + (items.texts - 1) * (hole >= self.texts) for hole in self.order]
+        added = [hole - 1 + (self.texts if hole < items.texts else len(own)) for hole in items.order]
+        mine[_LISTS] = theirs[_LISTS]
+        template = _FIELD.join(mine) + theirs[-1].removeprefix(b"\n")
+        order = own[:fields] + added[1:end] + own[fields:] + added[end:]
+        kinds = self.kinds[:fields] + items.kinds[1:end] + self.kinds[fields:] + items.kinds[end:]
+        return Shape(skeleton, template, order, kinds, self.features | items.features)
+
+    @cached_property
+    def _groups(self) -> dict[int, int]:
+        """The pattern's group for each hole."""
+        return {hole: at for at, hole in enumerate(_numbers(_HOLE.findall(self._skeleton)), 1)}
 
     @cached_property
     def _pattern(self) -> re.Pattern[bytes]:
@@ -91,10 +127,10 @@ class Shape:
         found, width = self._pattern.split(piece), len(self.order)
         if any(found[:: width + 1]):
             return None
-        rows, groups = len(found) // (width + 1), {hole: at for at, hole in enumerate(self._numbers, 1)}
+        rows = len(found) // (width + 1)
         values = [b""] * (rows * width)
         for place, hole in enumerate(self.order):
-            values[place::width] = found[groups[hole] :: width + 1]
+            values[place::width] = found[self._groups[hole] :: width + 1]
         return _batch(self.template * rows, values, self.kinds * rows, Batch(b"", rows, {*self.features}))
 
 
@@ -103,6 +139,8 @@ class _Shapes(dict[bytes, Shape | None]):
 
     def __init__(self, start: bytes, end_tag: bytes) -> None:
         self._start, self._end_tag, self._size = start, end_tag, 0
+        self._tag, loc = b"<" + end_tag[2:], end_tag[2:].replace(b"url>", b"loc>")
+        self._least = b"%b<%b%b</%b" % (self._tag, loc, _TEXT_HOLE, loc)  # an entry with only an address
 
     def __missing__(self, skeleton: bytes) -> Shape | None:
         if self._size > _MAX_LEARNT_BYTES:
@@ -110,35 +148,45 @@ class _Shapes(dict[bytes, Shape | None]):
             self._size = 0
         self._size += len(skeleton)
         bare = skeleton.lstrip(_SPACE)
-        shape = self[skeleton] = self[bare] if bare != skeleton else self._learn(bare + self._end_tag)
+        if bare != skeleton:
+            shape = self[bare]
+        else:
+            shape = self._join_halves(bare) or self._learn(bare + self._end_tag)
+        self[skeleton] = shape
         return shape
+
+    def _join_halves(self, skeleton: bytes) -> Shape | None:
+        """That both halves make sound entries proves that the cut is between two of the entry's children."""
+        item = _FIRST_ITEM.search(skeleton)
+        if not item or not skeleton.startswith(self._tag) or skeleton[: item.start()] == self._least:
+            return None
+        first, second = self[skeleton[: item.start()]], self[self._least + skeleton[item.start() :]]
+        return first.joined(second, skeleton + self._end_tag) if first and second else None
 
     def _learn(self, skeleton: bytes) -> Shape | None:
         if not _PLAIN_SKELETON.fullmatch(skeleton):
             return None
         parts = _HOLE.split(skeleton)
         holes = parts[1::2]
-        ranked = sorted(range(len(holes)), key=lambda at: holes[at] != _TEXT_HOLE)
-        numbers = sorted(range(len(holes)), key=ranked.__getitem__)
-        parts[1::2] = [hole[1:] + _MARK % n + hole[1:] for hole, n in zip(holes, numbers, strict=True)]
+        numbered = zip(holes, _numbers(holes), strict=True)
+        parts[1::2] = [hole[1:] + _MARK % number + hole[1:] for hole, number in numbered]
         parser = ElementTree.XMLParser(target=ElementTree.TreeBuilder(element_factory=_Sample))
         try:
             parser.feed(self._start + b"".join(parts).replace(_NAMESPACE_QUOTE, b'"') + b"</piece>")
             root = parser.close()
         except ElementTree.ParseError:
             return None
-        texts = holes.count(_TEXT_HOLE)
-        may_be_deep = skeleton.count(b"</") - texts >= _MAX_DEPTH - 1
-        if len(root) != 1 or (may_be_deep and root.find("/".join("*" * _MAX_DEPTH)) is not None):
+        if len(root) != 1 or root.find("/".join("*" * _MAX_DEPTH)) is not None:
             return None
         sample = read_entries(cast(Element, root), "url", Notes())
         marks = _MARKED.findall(sample.data)
         if sample.rows != 1 or sample.notes.items or len({number for _, number in marks}) != len(marks):
             return None
         # Texts that the walk runs together keep their padding, and so does the white space between them.
+        texts = holes.count(_TEXT_HOLE)
         if b" " in _MARKED.sub(lambda mark: b"" if int(mark[2]) >= texts else mark[0], sample.data):
             return None
-        return Shape(skeleton, numbers, sample)
+        return Shape.of_sample(skeleton, len(holes), sample)
 
     def read(self, piece: bytes) -> Batch | None:
         first = _split(piece[: max(piece.find(self._end_tag), 0)])
