@@ -1,6 +1,7 @@
 """Sitemaps to test with, a loopback server for them, and the real command and host."""
 
 import base64
+import io
 import json
 import struct
 import subprocess
@@ -12,6 +13,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from types import SimpleNamespace
 from xml.sax.saxutils import escape
+
+import openpyxl
 
 from sitemap_lens.base.terms import SITEMAP_NAMESPACE
 from sitemap_lens.parse.file import parse
@@ -68,6 +71,16 @@ def news(date, title="T"):
     return tags(
         "news", f"<news:publication>{publication}</news:publication>", publication_date=date, title=title
     )
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
 
 
 def read(data):

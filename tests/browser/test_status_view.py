@@ -3,18 +3,7 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from support import alternate, held, image, in_turn, index, page, redirect, url, urlset, video
-
-
-@pytest.fixture
-def shop(reader, site):
-    extras = image(site / "photo.jpg") + video() + alternate("en-UK", site / "blog/a")
-    posts = urlset(
-        url(site / "blog/a", extras, lastmod="2024-03-01"), url(site / "blog/b", lastmod="2024-05-01")
-    )
-    goods = urlset(url(site / "shop/c", priority="high"), site / "blog/a")
-    children = site.add("/posts.xml", posts), site.add("/goods.xml", goods)
-    reader.open_all(site.add("/sitemap.xml", index(*children)), "4 of 4 URLs")
+from support import held, in_turn, page, redirect, urlset
 
 
 @pytest.mark.usefixtures("shop")

@@ -5,11 +5,10 @@ import json
 import random
 import zipfile
 
-import openpyxl
 import pytest
 
 import sitemap_lens
-from support import index, run, url, urlset
+from support import index, run, url, urlset, workbook
 
 A = "https://a.example"
 SITEMAP = urlset(
@@ -36,16 +35,6 @@ def zipped(**members):
     with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
         for name, text in members.items():
             archive.writestr(f"{name}.csv", text)
-    return file.getvalue()
-
-
-def workbook(**sheets):
-    book = openpyxl.Workbook()
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(file := io.BytesIO())
     return file.getvalue()
 
 

@@ -1,13 +1,12 @@
 import gzip
-import io
 import json
 
-import openpyxl
 import pytest
 
 from sitemap_lens import SitemapError
 from sitemap_lens.redirects.link import parse_link
 from sitemap_lens.redirects.map import read_map, row_numbers
+from support import workbook
 
 PAIRS = [("/café", "https://a.example/é?x=1"), ("/b", "/c")]
 
@@ -18,16 +17,6 @@ def pairs(data):
 
 def table(header, delimiter=",", rows=PAIRS):
     return "\n".join([*header, *map(delimiter.join, rows)]) + "\n"
-
-
-def workbook(**sheets):
-    book = openpyxl.Workbook()
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(file := io.BytesIO())
-    return file.getvalue()
 
 
 @pytest.mark.parametrize(

@@ -2,13 +2,12 @@ import io
 from datetime import datetime
 from urllib.parse import unquote
 
-import openpyxl
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import sitemap_lens
-from support import alternate, image, news, url, urlset, video
+from support import alternate, image, news, url, urlset, video, workbook
 
 A = "https://a.example/"
 
@@ -21,16 +20,6 @@ def loaded(data):
 def again(data, format):
     with sitemap_lens.load(data) as sitemap:
         sitemap.export(file := io.BytesIO(), format)
-    return file.getvalue()
-
-
-def workbook(**sheets):
-    book = openpyxl.Workbook()
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(file := io.BytesIO())
     return file.getvalue()
 
 
