@@ -166,16 +166,16 @@ def _add_statuses(summary: Summary, job: Job) -> None:
     view, status = summary.view, FILTERS["status"]
     if not any(column.kind == "status" for column in view.table.columns):
         return
-    conditions = {name: status.condition(name, view.table) for name in ("checked", *wording.STATUSES)}
+    names = ("checked", "problem", *wording.STATUSES)
+    conditions = {name: status.condition(name, view.table) for name in names}
     counts = dict(zip(conditions, report.count(view, [*conditions.values()], job.cancel), strict=True))
     requested = f"{counted(counts['checked'], 'page')} requested"
     for name, (title, meaning) in wording.STATUSES.items():
         if rows := counts[name]:
             summary.parts[key := f"status-{name}"] = Part(Subset(conditions[name], title), rows, True)
             summary.points.append(Point(title, rows, f"{rows:,} of {requested}", meaning, key=key))
-    (problems,) = report.count(view, [status.condition("problem", view.table)], job.cancel)
     summary.figures.append(Figure("pages requested", counts["checked"]))
-    summary.verdict += f" Of {requested}, {problems:,} had a problem."
+    summary.verdict += f" Of {requested}, {counts['problem']:,} had a problem."
     if unchecked := summary.rows - counts["checked"]:
         summary.verdict += f" Nothing is known of the other {unchecked:,}."
 
