@@ -28,7 +28,6 @@ _OPTIONS = (
 )
 # Their data is headers and test files, or a hook of PyInstaller's picks what is needed.
 _WITHOUT_DATA = ("duckdb", "_duckdb", "lxml", "numpy", "scipy")
-_UNUSED = ("pycountry/locales",)
 _PACKAGES = """
 from importlib import metadata, util
 from packaging.requirements import Requirement
@@ -77,7 +76,9 @@ def build(folder: Path, version: str) -> Path:
             sys.exit("PyInstaller could not build the bundle.")
         name = f"sitemap-lens-{version}-{system_name()}"
         built = Path(work, "sitemap-lens").rename(Path(work, name))
-        for unused in _UNUSED:
-            shutil.rmtree(built / "_internal" / unused)
+        # Of pycountry's translations, only the languages' own names are read: /deutsch/ is German.
+        for catalogue in list(built.glob("_internal/pycountry/locales/*/*/*.mo")):
+            if catalogue.stem != "iso639-3":
+                catalogue.unlink()
         shutil.copyfile(ROOT / "LICENSE", built / "LICENSE.txt")
         return _packed(built, folder.resolve())

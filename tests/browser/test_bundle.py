@@ -105,6 +105,7 @@ def test_each_librarys_data_is_there(program, tmp_path):
     assert start(program, "check", old, "-o", report := tmp_path / "report.html").returncode in (0, 4)
     assert "<html" in report.read_text(encoding="utf-8")
     assert list(program.parent.glob("_internal/publicsuffixlist/*.dat"))
+    assert list(program.parent.glob("_internal/pycountry/locales/de/*/iso639-3.mo"))
 
 
 @pytest.fixture
