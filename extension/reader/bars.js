@@ -2,6 +2,7 @@
 import { fill, h } from "./dom.js";
 
 /** @import { Child } from "./dom.js" */
+/** @import { Model } from "./model.js" */
 
 const STEPS = ["tight", "tighter", "tightest"];
 
@@ -74,12 +75,18 @@ export function opens(opener, popover) {
  * A button and the list that drops down from it.
  * @param {string} label
  * @param {() => Child[]} items asked for each time that it opens
+ * @param {Pick<Model, "watch">} [model] where the items depend on it, an open list follows its changes
  * @returns {[HTMLButtonElement, HTMLElement]}
  */
-export function menu(label, items) {
+export function menu(label, items, model) {
   const list = h("div", { popover: "auto", className: "menu" });
   const opener = h("button", { type: "button", className: "more" }, label);
   list.addEventListener("beforetoggle", (event) => event.newState === "open" && fill(list, ...items()));
+  model?.watch(() => {
+    const fresh = list.matches(":popover-open") && h("div", {}, ...items());
+    // Drawing the same again would take a button from under the pointer.
+    if (fresh && fresh.textContent !== list.textContent) fill(list, ...fresh.childNodes);
+  });
   opens(opener, list);
   return [opener, list];
 }

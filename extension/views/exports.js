@@ -9,7 +9,6 @@ import { counted, countedFor, LANGUAGE, t, textFor } from "../reader/text.js";
 
 /** @import { ExportRequest, Table } from "../host/protocol.js" */
 /** @import { Model } from "../reader/model.js" */
-/** @import { Frame } from "./frame.js" */
 /** @typedef {{ items?: string, of?: () => Promise<Table | null> }} Choice `of` gives another table than the one shown */
 
 const WITH_A_BUTTON = ["csv", "json", "html"];
@@ -94,11 +93,8 @@ export function hasFormat({ kind }, format) {
   return format in FORMATS && (FORMATS[format]?.kinds ?? [kind]).includes(kind);
 }
 
-/**
- * @param {Model} model
- * @param {Frame} frame
- */
-export function formatsMenu(model, frame) {
+/** @param {Model} model */
+export function formatsMenu(model) {
   /** @param {boolean} ofLines */
   const formats = (ofLines) =>
     Object.keys(FORMATS)
@@ -106,18 +102,18 @@ export function formatsMenu(model, frame) {
         (name) => FORMATS[name]?.lines === ofLines && hasFormat(model, name) && !WITH_A_BUTTON.includes(name),
       )
       .map((name) => button(textFor("format", name), () => exportRows(model, name)));
-  return menu(t("moreFormats"), () => {
+  const items = () => {
     const shapes = (model.table?.items ?? []).map((items) =>
       button(textFor("items", items), () => exportRows(model, "csv", { items })),
     );
-    const further = [...shapes, ...frame.exportItems.flatMap((items) => items())].filter(Boolean);
     return [
       ...formats(false),
       button(t("copyTable"), () => copyRows(model, "tsv")),
       h("hr"),
       ...formats(true),
-      further.length > 0 && h("hr"),
-      ...further,
+      shapes.length > 0 && h("hr"),
+      ...shapes,
     ];
-  });
+  };
+  return menu(t("moreFormats"), items, model);
 }

@@ -25,8 +25,6 @@ export class Frame {
   looks = new Map();
   /** @type {Array<(row: TableRow, page: RowDetails | null) => Child | Promise<Child>>} */
   detailSections = [];
-  /** @type {Array<() => Child[]>} further items of "More formats" */
-  exportItems = [];
   /** @type {Set<string>} filters that a view shows itself, and that need no chip */
   ownFilters = new Set();
   /** @type {() => Sides | null} what Compare's form holds; null once it has told the user what it lacks */

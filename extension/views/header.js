@@ -43,14 +43,15 @@ function tabList(model) {
 
 /** @param {Model} [model] */
 function mainMenu(model) {
-  const [opener, list] = menu(t("menu"), () => [
+  const items = () => [
     button(t("openAnother"), () => location.assign(location.pathname)),
     model?.state.can_refresh && button(t("readAgain"), () => model.load({ refresh: true })),
     model?.state.can_use_session && button(t("useSession"), () => model.load({ use_session: true })),
     autoOpenSwitch(),
     h("hr"),
     h("p", { className: "quiet" }, t("shortcuts")),
-  ]);
+  ];
+  const [opener, list] = menu(t("menu"), items, model);
   return [shrinking(opener, { icon: "menu" }), list];
 }
 

@@ -7,7 +7,6 @@ import { copyRows, exportRows, formatsMenu } from "./exports.js";
 import { dateField, moreFilters, searchBox } from "./filters.js";
 
 /** @import { Model } from "../reader/model.js" */
-/** @import { Frame } from "./frame.js" */
 
 /**
  * @param {Model} model
@@ -34,15 +33,12 @@ function addShortcuts(model, text, copy) {
   };
 }
 
-/**
- * @param {Model} model
- * @param {Frame} frame
- */
-export function toolbar(model, frame) {
+/** @param {Model} model */
+export function toolbar(model) {
   const search = searchBox(model);
   const copy = button(t("copyUrls"), () => copyRows(model, "txt"));
   addShortcuts(model, search.text, copy);
-  const [formats, list] = formatsMenu(model, frame);
+  const [formats, list] = formatsMenu(model);
   const exports = h(
     "div",
     { className: "exports" },

@@ -50,7 +50,7 @@ export async function workspace(host, state, source, visit, show) {
     "div",
     { className: "view", role: "tabpanel" },
     frame.views,
-    h("div", { className: "view rows-view" }, toolbar(model, frame), stage),
+    h("div", { className: "view rows-view" }, toolbar(model), stage),
   );
   model.watch(() => {
     tabPanel.ariaLabel = textFor("tab", model.tab);

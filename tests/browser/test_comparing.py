@@ -1,11 +1,12 @@
 import io
+import threading
 import zipfile
 
 import openpyxl
 import pytest
 from playwright.sync_api import expect
 
-from support import image, index, page, run, url, urlset
+from support import held, image, index, page, reply, run, url, urlset
 
 A = "https://a.example/"
 pytestmark = pytest.mark.usefixtures("saved")
@@ -192,6 +193,17 @@ def test_a_redirect_map_holds_the_absent_pages_whichever_kind_is_shown(reader, s
     reader.press("More formats")
     assert reader.exported("Start a redirect map") == [{"from": A + "gone", "to": ""}]
     reader.confirms("Exported 1 row")
+
+
+def test_an_open_menu_follows_the_table_that_arrives_behind_it(reader, site):
+    gate = threading.Event()
+    reader.open(site.add("/sitemap.xml", urlset(A + "new")))
+    reader.compare(site.add("/old.xml", held(gate, reply(urlset(A + "gone")))))
+    reader.press("More formats")
+    reader.says("Excel workbook")
+    reader.never_says("Start a redirect map")
+    gate.set()
+    assert reader.exported("Start a redirect map") == [{"from": A + "gone", "to": ""}]
 
 
 def test_a_double_click_saves_one_snapshot_and_enter_does_not_delete_it(reader, site, saved):
