@@ -5,10 +5,10 @@ never reads a text as a formula.
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ from ..base.dates import W3C, read_date
 from ..base.errors import SitemapError
 from ..base.messages import Message
 from ..base.report import FileReport
-from ..store import report
+from ..store import report, sql
 from ..store.database import no_room
 from ..store.filters import Query
 from ..store.view import View
@@ -28,6 +28,7 @@ from .summary import Summary, share, summarise
 
 SHEET_ROWS = 1_048_576
 _CELL_CHARACTERS = 32_767
+_BATCH_ROWS = 5000
 _WIDTHS = {
     **dict.fromkeys(("loc", "url", "sitemap", "image", "href", "redirect", "canonical", "from"), 60),
     **dict.fromkeys(("lastmod", "lastmod_text", "fetched_at", "rule"), 26),
@@ -36,7 +37,7 @@ _WIDTHS = {
 }
 _FILE_COLUMNS = ("url", "state", "kind", "entries", "http_status", "fetched_at", "reason")
 _FINDING_COLUMNS = ("severity", "rule", "loc", "message", "sitemap", "line")
-_W3C = re.compile(W3C, re.A)
+_W3C = re.compile(rf"(?=([\d-]+(?:T[\d:]+)?)){W3C}", re.A)  # the group ends before a fraction or a zone
 Row = Sequence[object]
 
 
@@ -45,20 +46,20 @@ def _as_date(written: str | None) -> datetime | str | None:
     """On the site's own clock."""
     try:
         usual = written and _W3C.fullmatch(written)
-        time = datetime.fromisoformat(written) if usual and written else None
+        time = datetime.fromisoformat(usual[1]) if usual else None
     except ValueError:
         time = None
     if time is None and written and (read := read_date(written, in_utc=False)):
-        time = read[1]
+        time = read[1].replace(microsecond=0, tzinfo=None)
     # Excel has no dates before 1900, and is a day out until March of that year.
-    return time.replace(microsecond=0, tzinfo=None) if time and time.year > 1900 else written
+    return time if time and time.year > 1900 else written
 
 
-def _fitting(row: Row) -> Row:
-    for value in row:
+def _fitting(values: Row) -> Row:
+    for value in values:
         if type(value) is str and len(value) > _CELL_CHARACTERS:
             raise SitemapError(Message("export.long-cell", length=len(value), limit=_CELL_CHARACTERS))
-    return row
+    return values
 
 
 def _shortened(row: Row) -> Row:
@@ -77,7 +78,7 @@ class _Book:
         self._options: dict[str, dict[str, Any]] = {}
 
     def sheet(self, name: str, headings: Sequence[str], rows: Iterable[Row], **options: object) -> None:
-        self._sheets.append((name, (dict(zip(headings, row, strict=True)) for row in rows)))
+        self._sheets.append((name, map(dict, map(zip, repeat(headings), rows))))
         for option, value in {"header_format": _heading(), **options}.items():
             self._options.setdefault(option, {})[name] = value
 
@@ -101,12 +102,6 @@ class _Book:
             raise no_room(error) from error
         finally:
             self._sheets.clear()  # which ends the queries that their rows come from
-
-
-def _passing(rows: Iterable[Row], change: Callable[[Row], Row], each: Callable[[], object]) -> Iterator[Row]:
-    for row in rows:
-        each()
-        yield change(row)
 
 
 def _add_summary(book: _Book, summary: Summary) -> None:
@@ -154,13 +149,18 @@ def _add_rows(book: _Book, job: Job) -> None:
     # Where a text is a number, the number follows the row's texts.
     numbers = {at: column.number for at, column in enumerate(cells) if column.number}
 
-    def typed(found: Sequence[Any]) -> Row:
-        values = [*_fitting(found[: len(cells)]), *(found[at] for at in dates)]
-        for at, number in zip(numbers, found[len(cells) :], strict=True):
-            values[at] = values[at] if number is None else number
+    def typed(batch: list[Row]) -> Iterable[Row]:
+        """Works by columns, which is quicker than a loop over each row's cells."""
+        columns: list[Sequence[Any]] = list(zip(*batch, strict=True))
+        texts = columns[: len(cells)]
+        values = [*map(_fitting, texts), *(texts[at] for at in dates)]
+        for at, column in zip(numbers, columns[len(cells) :], strict=True):
+            values[at] = [text if n is None else n for text, n in zip(texts[at], column, strict=True)]
         for at in dates:
-            values[at] = _as_date(found[at])
-        return values
+            values[at] = list(map(_as_date, texts[at]))
+        job.rows += len(batch)
+        job.progress(job.rows)
+        return zip(*values, strict=True)
 
     timed = report.count(view, [f"contains({cells[at].text}, ':')" for at in dates], job.cancel)
     days = {
@@ -171,7 +171,8 @@ def _add_rows(book: _Book, job: Job) -> None:
     rows = view.stream([*(str(column.text) for column in cells), *numbers.values()], job.cancel, job.items)
     count = report.count_items(view, job.items, job.cancel) if job.items else view.counts(job.cancel).shown
     headings = [*(column.name for column in cells), *(f"{cells[at].name}_text" for at in dates)]
-    book.table("URLs", headings, _passing(rows, typed, job.count_row), count, column_formats=days)
+    batches = iter(lambda: list[Row](islice(rows, _BATCH_ROWS)), [])
+    book.table("URLs", headings, chain.from_iterable(map(typed, batches)), count, column_formats=days)
 
 
 def _file_row(file: FileReport) -> list[object]:
@@ -189,7 +190,10 @@ def write(job: Job) -> Files:
         book.table("Files", ["side"] * by_side + list(_FILE_COLUMNS), map(_shortened, files), len(files))
     if summary.findings and job.view.table.kind != "findings":
         found = View(summary.findings.as_table(summary.basis, job.cancel), Query())
-        rows = map(_shortened, found.stream(_FINDING_COLUMNS, job.cancel))
+        cells = [
+            name if name == "line" else sql.shortened(name, _CELL_CHARACTERS) for name in _FINDING_COLUMNS
+        ]
+        rows = found.stream(cells, job.cancel)
         book.table("Findings", _FINDING_COLUMNS, rows, found.counts(job.cancel).shown)
         remark = summary.findings.remark or ""
         more = [("Findings", f"They cover all files read, whatever the filters. {remark}".strip())]
