@@ -70,6 +70,13 @@ def test_a_host_map_that_matches_nothing_is_named(tmp_path):
     assert "--map-host https://a.example=https://b.example" in done.err
 
 
+def test_a_host_map_that_parts_what_would_match_is_named(tmp_path):
+    (old := tmp_path / "old.xml").write_bytes(urlset(A + "one"))
+    done = run("diff", old, "-", "--map-host", "a.example=b.example", input=urlset(A + "one"))
+    assert "both sides already use https://a.example" in done.err
+    assert "--map-host" not in done.err
+
+
 def test_the_reader_learns_the_other_sides_gaps_and_what_was_replaced(host, site, other):
     host.call("upload", data=base64.b64encode(urlset(url(A, image(A + "1")), A + "x")).decode(), first=True)
     host.call("open")

@@ -72,11 +72,13 @@ def compare(
     remarks = [
         Message("compare.unused-map", old=host, new=other) for host, other in applied if host not in used
     ]
-    suggested = "=".join(origins) if origins and all(origins) else None
-    if origins:
-        remarks.append(
-            Message("compare.other-host", map=suggested) if suggested else Message("compare.bare-paths")
-        )
+    suggested = None
+    if origins and not all(origins):
+        remarks.append(Message("compare.bare-paths"))
+    elif origins and origins[0] == origins[1]:
+        remarks.append(Message("compare.needless-map", origin=origins[0]))
+    elif origins:
+        remarks.append(Message("compare.other-host", map=(suggested := "=".join(origins))))
     mapped = "".join(f" {host} counts as {other}." for host, other in used.items())
     facts = [
         ("Matching", f"Exact: case, query and trailing slash matter.{mapped}"),

@@ -1,6 +1,6 @@
 """A comparison as a table: Parquet files that hold its rows in order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, get_args
 
@@ -12,20 +12,45 @@ from .columns import LASTMOD, LOC, Column, Items
 from .database import Database
 from .filters import Query
 from .parts import ROW_BITS, Part, other_dates, usual_day, usual_instant
-from .sql import bind, numbers
+from .sql import bind
 from .tables import Basis, ResultTable, Selection, Subset
 
 SIDES = ("old", "new")
 ITEMS = ("images", "alternates", "videos", "news")
 COMPARED = ("lastmod", "changefreq", "priority", *ITEMS)
+SHOWN = (*COMPARED, "sitemap")
+_TYPES = {"images": "BIGINT", "alternates": "BIGINT", "videos": "UBIGINT", "news": "INTEGER"}
 CHANGE_FIELDS = frozenset({"loc", "day", "sitemap", "change"})
 _FROM = Column("from", "address", "loc")
 _REDIRECTS = Items("(FROM {} WHERE change = 'absent')", [_FROM, Column("to", text="NULL::TEXT")], _FROM)
 
 
 class ChangeFile(NamedTuple):
+    """Rows of one kind. With both `sides` it has the table's columns, and with one a page's."""
+
     path: Path
     rows: int
+    change: Change
+    sides: Sequence[str]
+
+    def select(self, part: int) -> str:
+        cells = "*"
+        if len(self.sides) == 1:
+            values = (
+                f"{name if side in self.sides else 'NULL'}::{_TYPES.get(name, 'TEXT')} AS {side}_{name}"
+                for side in SIDES
+                for name in SHOWN
+            )
+            cells = f"loc, NULL::TEXT AS other_loc, {', '.join(values)}, NULL::TEXT AS replaced"
+        return f"""
+            SELECT '{self.change}' AS change, {cells}, {part}::BIGINT AS part,
+                {part << ROW_BITS}::BIGINT + file_row_number AS id
+            FROM {parquet_rows([self.path])}"""
+
+
+def _together(files: Mapping[Part, ChangeFile]) -> str:
+    selects = (file.select(part.number) for part, file in files.items())
+    return f"({' UNION ALL '.join(selects)})"
 
 
 def parquet_rows(paths: Sequence[Path]) -> str:
@@ -53,12 +78,13 @@ class ChangeTable(ResultTable):
         cancel: Cancel,
     ) -> None:
         """With the old and new values of the fields `shown` and, if hosts were `mapped`, the old address."""
+        self._files = {Part("", file.rows, (), None, 0): file for file in files}
         old_loc = Column("old_loc", "address")
         columns = [Column("change", "word", width=205), LOC, *[old_loc] * mapped]
         super().__init__(
             "changes",
             database,
-            parquet_rows([file.path for file in files]),
+            _together(self._files),
             columns + [_column(side, field) for field in shown for side in SIDES],
             basis,
             cancel,
@@ -70,14 +96,13 @@ class ChangeTable(ResultTable):
             more_keys=[
                 LASTMOD,
                 old_loc,
-                *(_column(side, name) for name in (*COMPARED, "sitemap") for side in SIDES),
+                *(_column(side, name) for name in SHOWN for side in SIDES),
             ],
             count=0,
         )
         # Which of its images, say, were replaced by as many others: the counts cannot show that.
         self.unexported = [Column("replaced")]
-        self._paths = {Part("", file.rows, (), None, 0): file.path for file in files}
-        self.parts = list(self._paths)
+        self.parts = list(self._files)
         self._other_dates: str | None = None
         self._dates_read = False
 
@@ -105,14 +130,10 @@ class ChangeTable(ResultTable):
         lacking = (f"NULL::TEXT AS {name}" for name in ITEMS)
         day, instant = self._dated("lastmod")
         instants = (f"{self._dated(f'{side}_lastmod')[1]} AS {side}_instant" for side in SIDES)
-        part = f"{numbers(part.number for part in parts)}[file_index::INTEGER + 1]"
         return f"""(
             SELECT *, id AS position, {day} AS day, {instant} AS instant, {", ".join([*instants, *lacking])},
-                if(new_sitemap IS NULL, loc, matched_loc) AS old_loc
-            FROM (
-                SELECT *, {part} AS part, (part << {ROW_BITS}) + file_row_number AS id, {", ".join(latest)}
-                FROM {parquet_rows([self._paths[part] for part in parts])}
-            )
+                if(old_sitemap IS NULL, NULL, coalesce(other_loc, loc)) AS old_loc
+            FROM (SELECT *, {", ".join(latest)} FROM {_together({part: self._files[part] for part in parts})})
         )"""
 
     def in_order(self, query: Query, cancel: Cancel) -> Iterator[Selection]:

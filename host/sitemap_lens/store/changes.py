@@ -1,31 +1,31 @@
 """Finds the rows of two views that differ.
 
 The sides may be in different databases, so each is first written out as Parquet files. One join then
-pairs their addresses, and yields only positions. The result is written as Parquet files too, already in
-its order: storing two million rows in a table and sorting them takes several times as long.
+pairs their addresses, and yields only positions. The result is Parquet files too, already in its order:
+storing two million rows in a table and sorting them takes several times as long. Rows that only one side
+has keep that side's columns, so a file of nothing else is a part of the result as it stands.
 """
 
-import itertools
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from ..base.cancel import Cancel, side_by_side
 from ..base.terms import Change
 from ..parse.rows import ITEM, PART
 from . import sql
-from .change_table import COMPARED, ITEMS, SIDES, ChangeFile, parquet_rows
+from .change_table import ITEMS, SHOWN, SIDES, ChangeFile, parquet_rows
 from .database import Database, Rows
 from .parts import ROW_BITS, stored, usual_instant
-from .sql import bind, texts
+from .sql import bind, numbers, texts
 from .tables import Selection
 from .view import View
 
-_SHOWN = (*COMPARED, "sitemap")
-_TYPES = {"images": "BIGINT", "alternates": "BIGINT", "videos": "UBIGINT", "news": "INTEGER"}
 _PARQUET = "FORMAT parquet, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 1000"
 _SAMPLE = 100_000  # rows of each side in which to look for shared paths
+Writer = Callable[[], ChangeFile]
 
 
 @dataclass(frozen=True)
@@ -38,9 +38,11 @@ class ComparedSide:
 
 
 def _mapped(column: str, hosts: Sequence[tuple[str, str]]) -> str:
+    # An address may also stand in a list of items, but a search for that takes three times as long.
+    before = "^" if column == "loc" else f'^|[{PART}{ITEM}"]'
     for origin, replacement in hosts:
-        # An address may also stand in a list of items. The mark keeps a later mapping off this one's result.
-        pattern = f'(?i)(^|[{PART}{ITEM}"]){origin}([/?#"{PART}{ITEM}]|$)'
+        # The mark keeps a later mapping off this one's result.
+        pattern = f'(?i)({before}){origin}([/?#"{PART}{ITEM}]|$)'
         marked = "\\1\x03" + replacement.replace("\\g<1>", "\\2") + "\\3"
         column = f"regexp_replace({column}, {bind(pattern)}, {bind(marked)}, 'g')"
     return f"replace({column}, chr(3), '')" if hosts else column
@@ -77,18 +79,22 @@ class Differences(ExitStack):
     ) -> None:
         super().__init__()
         self._database, self._sides, self._fields, self._cancel = database, sides, fields, cancel
-        self._dumps: list[list[Path]] = []
+        self._dumps: list[list[tuple[Path, int]]] = []  # each side's files, and how many rows they hold
+        self._working_files: set[Path] = set()
         self.matched = 0  # addresses that both sides have
+        self.callback(self._remove_working_files)
+
+    def _remove_working_files(self) -> None:
+        for path in list(self._working_files):
+            path.unlink(missing_ok=True)
 
     def _ask(self, query: str) -> Rows:
         return self._database.query(query, self._cancel, tables=False)
 
     def _write(
-        self, select: str, database: Database | None = None, *, tables: bool = False, keep: bool = False
+        self, select: str, database: Database | None = None, *, tables: bool = False
     ) -> tuple[Path, int]:
-        path = self._database.workspace.new_path("parquet")
-        if not keep:
-            self.callback(path.unlink, missing_ok=True)
+        self._working_files.add(path := self._database.workspace.new_path("parquet"))
         copy = f"COPY ({select}) TO {bind(path)} ({_PARQUET})"
         return path, (database or self._database).query(copy, self._cancel, tables=tables)[0][0]
 
@@ -96,18 +102,18 @@ class Differences(ExitStack):
         path, rows = self._write(select)
         return parquet_rows([path]), rows
 
-    def _dump(self, side: ComparedSide) -> list[Path]:
+    def _dump(self, side: ComparedSide) -> list[tuple[Path, int]]:
         selections = list(side.view.selections(self._cancel)) or [Selection(f"FROM {stored([])}")]
         cells = _dumped(side, self._fields)
         return [
-            self._write(f"SELECT {cells} {s.text}", side.view.database, tables=s.tables)[0]
-            for s in selections
+            self._write(f"SELECT {cells} {s.text}", side.view.database, tables=s.tables) for s in selections
         ]
 
-    def _rows(self, side: int, file: int | None = None) -> str:
-        """One side's rows, or one file's, with their `position` and their `key` to match by."""
-        paths = self._dumps[side] if file is None else [self._dumps[side][file]]
-        position = f"(({'file_index' if file is None else file})::BIGINT << {ROW_BITS}) + file_row_number"
+    def _rows(self, side: int, files: Sequence[int] | None = None) -> str:
+        """One side's rows, or those of some files, with their `position` and their `key` to match by."""
+        files = range(len(self._dumps[side])) if files is None else files
+        paths = [self._dumps[side][file][0] for file in files]
+        position = f"({numbers(files)}[file_index::INTEGER + 1] << {ROW_BITS}) + file_row_number"
         key = "" if self._sides[side].hosts else ", loc AS key"
         return f"(SELECT *, {position} AS position{key} FROM {parquet_rows(paths)})"
 
@@ -130,9 +136,15 @@ class Differences(ExitStack):
             for n in (0, 1)
         )
         changed = self._changed(pairs, same_date)
-        queries = [*new["added"], *old["absent"], *changed, *old["unknown"], *new["unknown"]]
-        written = side_by_side(lambda query: self._write(query, keep=True), queries, self._cancel)
-        return [ChangeFile(path, rows) for path, rows in written]
+        writers = [*new["added"], *old["absent"], *changed, *old["unknown"], *new["unknown"]]
+        # A table with no rows still needs its columns.
+        writers = writers or [self._writer("added", ["new"], f"FROM {self._rows(1)} LIMIT 0")]
+        files = list(side_by_side(lambda write: write(), writers, self._cancel))
+        self._working_files -= {file.path for file in files}
+        return files
+
+    def _writer(self, change: Change, sides: Sequence[str], select: str) -> Writer:
+        return lambda: ChangeFile(*self._write(select), change, sides)
 
     def _pairs(self, later: list[str]) -> str:
         """Each address's two positions, and whether it `differs`. If that is NULL, its `dates` decide."""
@@ -154,11 +166,8 @@ class Differences(ExitStack):
             )""")
         return pairs
 
-    def _files_of(self, positions: str) -> set[int]:
-        return {file for (file,) in self._ask(f"SELECT DISTINCT position >> {ROW_BITS} FROM ({positions})")}
-
-    def _changed(self, pairs: str, same_date: Callable[[str, str, bool, bool], bool]) -> list[str]:
-        """Queries for the changed rows, a file at a time, so that no sort is large."""
+    def _changed(self, pairs: str, same_date: Callable[[str, str, bool, bool], bool]) -> list[Writer]:
+        """The changed rows, a file at a time, so that no sort is large."""
         old_is_table, new_is_table = (side.is_table for side in self._sides)
         open_dates = self._ask(f"SELECT DISTINCT dates FROM {pairs} WHERE differs IS NULL")
         unlike = ([[a, b]] for ((a, b),) in open_dates if not same_date(a, b, old_is_table, new_is_table))
@@ -169,17 +178,20 @@ class Differences(ExitStack):
             f"CASE WHEN old.{name} = new.{name} AND {_differs(name)} THEN '{name}' END" for name in items
         )
         replaced = f"nullif(concat_ws(' ', {', '.join(['NULL::TEXT', *swaps])}), '')"
-        return [
-            f"""SELECT {_cells("changed", SIDES)}, {replaced} AS replaced
+        cells = ", ".join(f"{side}.{name} AS {side}_{name}" for side in SIDES for name in SHOWN)
+        files = f"SELECT DISTINCT old >> {ROW_BITS} AS old, new >> {ROW_BITS} AS new FROM {changed}"
+        queries = (
+            f"""SELECT new.loc, nullif(old.loc, new.loc) AS other_loc, {cells}, {replaced} AS replaced
             FROM (FROM {changed} WHERE old >> {ROW_BITS} = {file}) pair
-                JOIN {self._rows(0, file)} old ON old.position = pair.old
-                JOIN {self._rows(1)} new ON new.position = pair.new
+                JOIN {self._rows(0, [file])} old ON old.position = pair.old
+                JOIN {self._rows(1, partners)} new ON new.position = pair.new
             ORDER BY pair.old"""
-            for file in sorted(self._files_of(f"SELECT old AS position FROM {changed}"))
-        ]
+            for file, partners in self._ask(f"SELECT old, list(new) FROM ({files}) GROUP BY old ORDER BY old")
+        )
+        return [self._writer("changed", SIDES, query) for query in queries]
 
-    def _one_sided(self, side: int, accounted: str, repeats: str) -> dict[Change, list[str]]:
-        """Queries for the rows of one side whose positions are not `accounted` for, a file at a time."""
+    def _one_sided(self, side: int, accounted: str, repeats: str) -> dict[Change, list[Writer]]:
+        """The rows of one side whose positions are not `accounted` for, a file at a time."""
         kind: Change = "added" if side else "absent"
         conditions: dict[Change, str] = {kind: "true"}
         if doubtful := self._sides[side].doubtful:
@@ -187,19 +199,19 @@ class Differences(ExitStack):
             hidden = f"sitemap IN (SELECT unnest({texts(doubtful(names))}))"
             unsure = f"({hidden} OR position IN (SELECT first FROM {repeats} WHERE {hidden}))"
             conditions = {kind: f"NOT {unsure}", "unknown": unsure}
-        queries: dict[Change, list[str]] = {kind: [], "unknown": []}
-        touched = self._files_of(accounted)
-        for file in range(len(self._dumps[side])):
-            rows = self._rows(side, file)
-            if file in touched:
+        writers: dict[Change, list[Writer]] = {kind: [], "unknown": []}
+        counted = f"SELECT position >> {ROW_BITS}, count(*) FROM ({accounted}) GROUP BY ALL"
+        taken = dict[int, int](self._ask(counted))
+        for file, (path, count) in enumerate(self._dumps[side]):
+            if file not in taken and not doubtful:
+                writers[kind].append(partial(ChangeFile, path, count, kind, [SIDES[side]]))
+            elif taken.get(file) != count:
                 own = f"(FROM ({accounted}) WHERE position >> {ROW_BITS} = {file})"
-                rows = f"(FROM {rows} ANTI JOIN {own} USING (position))"
-            # Only a join can upset a file's order.
-            order = "ORDER BY position" if file in touched or doubtful else ""
-            for change, condition in conditions.items():
-                cells = f"{_cells(change, [SIDES[side]])}, NULL::TEXT AS replaced"
-                queries[change].append(f"SELECT {cells} FROM {rows} {SIDES[side]} WHERE {condition} {order}")
-        return queries
+                rows = f"{self._rows(side, [file])} ANTI JOIN {own} USING (position)"
+                for change, condition in conditions.items():
+                    select = f"SELECT loc, {', '.join(SHOWN)} FROM {rows} WHERE {condition} ORDER BY position"
+                    writers[change].append(self._writer(change, [SIDES[side]], select))
+        return writers
 
     def is_listed(self, origin: str) -> bool:
         """Whether the old side has an address on an origin that matches this pattern."""
@@ -214,13 +226,3 @@ class Differences(ExitStack):
             SELECT old.origin, new.origin FROM {old} old JOIN {new} new USING (path) WHERE strlen(path) > 1
             GROUP BY ALL ORDER BY count(*) DESC, 1, 2 LIMIT 1""")
         return (found[0][0], found[0][1]) if found else None
-
-
-def _cells(change: Change, present: Sequence[str]) -> str:
-    values = []
-    for side, name in itertools.product(SIDES, _SHOWN):
-        value = f"{side}.{name}" if side in present else "NULL"
-        values.append(f"{value}::{_TYPES.get(name, 'TEXT')} AS {side}_{name}")
-    # Only a changed row has an old address of its own.
-    old_loc = "old.loc" if len(present) == 2 else "NULL::TEXT"
-    return f"'{change}' AS change, {present[-1]}.loc, {old_loc} AS matched_loc, {', '.join(values)}"
