@@ -1,4 +1,4 @@
-"""Each format of lines, as the SQL that makes one line of it. DuckDB writes millions of those a second."""
+"""Each format of lines, as the query that gives its lines. DuckDB writes millions of those a second."""
 
 import csv
 import io
@@ -11,7 +11,8 @@ from .sql import bind
 
 
 class Lines(NamedTuple):
-    line: Callable[[Sequence[Column]], str]
+    # From the columns, the text of a `Selection` and what ends a line before its line feed.
+    select: Callable[[Sequence[Column], str, str], str]
     delimiter: str = ""
     newline: str = "\n"
     needs_quotes: str = ""  # a pattern for the cells that do
@@ -33,38 +34,43 @@ FORMULA = "[=+@\\t\\r-]"
 
 
 def _delimited(delimiter: str, newline: str, needs_quotes: str) -> Lines:
-    def escaped(cell: Column) -> str:
-        if cell.is_plain:
-            return str(cell.text)
+    def escaped(cell: str) -> str:
         # A spreadsheet would run a cell that starts like a formula.
-        text = f"(CASE WHEN regexp_matches({cell.text}, '^{FORMULA}') THEN '''' ELSE '' END || {cell.text})"
+        text = f"(CASE WHEN regexp_matches({cell}, '^{FORMULA}') THEN '''' ELSE '' END || {cell})"
         quoted = f"""'"' || replace({text}, '"', '""') || '"'"""
         return f"CASE WHEN regexp_matches({text}, {bind(needs_quotes)}) THEN {quoted} ELSE {text} END"
 
-    def line(cells: Sequence[Column]) -> str:
-        shown = [cell for cell in cells if cell.text]
+    def may_need_care(cell: str) -> str:
+        """True of a few more cells than need it, and several times as quick as a pattern."""
+        holds = (f"contains({cell}, {bind(mark)})" for mark in (delimiter, '"', "\r", "\n"))
+        return " OR ".join([*holds, f"{cell} < '.'", f"({cell} >= '=' AND {cell} < 'A')"])
+
+    def select(columns: Sequence[Column], rows: str, end: str) -> str:
+        cells = {f"cell{at}": column for at, column in enumerate(columns) if column.text}
         between = f", {bind(delimiter)}, "
-        plain = f"concat({between.join(str(cell.text) for cell in shown)})"
-        # Nearly every line needs no care, which one pass over the whole line can tell.
-        simple = f'(?:[^{delimiter}"\\r\\n\\t=+@-][^{delimiter}"\\r\\n]*)?'
-        pattern = bind(delimiter.join([simple] * len(shown)))
-        careful = f"concat({between.join(map(escaped, shown))})"
-        return f"CASE WHEN regexp_full_match({plain}, {pattern}) THEN {plain} ELSE {careful} END"
+        doubt = " OR ".join(may_need_care(name) for name, cell in cells.items() if not cell.is_plain)
+        careful = between.join(name if cell.is_plain else escaped(name) for name, cell in cells.items())
+        texts = ", ".join(f"({cell.text})::TEXT AS {name}" for name, cell in cells.items())
+        return f"""
+            SELECT CASE WHEN {doubt or "false"} THEN concat({careful}, {bind(end)})
+                ELSE concat({between.join(cells)}, {bind(end)}) END
+            FROM (SELECT {texts} {rows})"""
 
-    return Lines(line, delimiter, newline, needs_quotes)
+    return Lines(select, delimiter, newline, needs_quotes)
 
 
-def _address(cells: Sequence[Column]) -> str:
+def _addresses(cells: Sequence[Column], rows: str, end: str) -> str:
     # One address to a line, even if the address holds a line break.
-    return f"replace(replace({cells[0].text}, chr(10), '%0A'), chr(13), '%0D')"
+    return f"SELECT replace(replace({cells[0].text}, chr(10), '%0A'), chr(13), '%0D') || {bind(end)} {rows}"
 
 
-def _object(cells: Sequence[Column]) -> str:
-    return f"json_object({', '.join(f'{bind(cell.name)}, {cell.json}' for cell in cells)})"
+def _objects(cells: Sequence[Column], rows: str, end: str) -> str:
+    members = ", ".join(f"{bind(cell.name)}, {cell.json}" for cell in cells)
+    return f"SELECT json_object({members}) || {bind(end)} {rows}"
 
 
-TEXT = Lines(_address, addresses_only=True)
+TEXT = Lines(_addresses, addresses_only=True)
 CSV = _delimited(",", "\r\n", '[,"\\r\\n]')
 TSV = _delimited("\t", "\n", '^"|[\\t\\r\\n]')
-JSON = Lines(_object, is_array=True)
-JSON_LINES = Lines(_object)
+JSON = Lines(_objects, is_array=True)
+JSON_LINES = Lines(_objects)

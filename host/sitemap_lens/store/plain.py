@@ -9,6 +9,7 @@ import json
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from itertools import islice, repeat
 from typing import Any
 
@@ -44,6 +45,7 @@ _COUNTED: dict[str, Callable[[list[bytes]], Iterable[int]]] = {
     "alternates": _items,
     "videos": _videos,
 }
+_written_count = cache(b"%d".__mod__)
 _KNOWN = {*COLUMNS[:4], *_COUNTED, "sitemap"}
 
 
@@ -116,13 +118,14 @@ class PlainExport:
                 return short.replace(_FIELD, self._delimiter).replace(b"\n", tail)
         fields = lines.replace(b"\n", _FIELD).split(_FIELD)
         columns = {name: fields[at : -1 : len(COLUMNS)] for at, name in enumerate(COLUMNS)}
-        columns["sitemap"] = [named or file for named in columns["listed_in"]]
+        if "sitemap" in self._names:
+            columns["sitemap"] = [named or file for named in columns["listed_in"]]
         rows = zip(*(self._cells(name, columns[name]) for name in self._names), strict=True)
         return self._newline.join(map(self._delimiter.join, rows)) + self._newline
 
     def _cells(self, name: str, cells: list[bytes]) -> Iterable[bytes]:
         if name in _COUNTED:
-            return map(b"%d".__mod__, _COUNTED[name](cells))
+            return map(_written_count, _COUNTED[name](cells))
         joined = _FIELD.join(cells)
         return map(self._cell, cells) if self._needs_care(joined) or b"\n" in joined else cells
 

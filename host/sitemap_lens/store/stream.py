@@ -43,15 +43,13 @@ class Export:
         yield b"\n]\n" if self.rows else b"[]\n"
 
     def _lines(self, ending: str) -> Iterator[bytes]:
-        line = self._format.line(self._cells)
-        if ending != "\n":
-            line = f"({line}) || {bind(ending[:-1])}"
         options = "FORMAT csv, HEADER false, QUOTE '', ESCAPE '', NEW_LINE '\\n', USE_TMP_FILE false"
         paths: list[Path] = []
 
         def write(selection: Selection) -> tuple[Path, int]:
             paths.append(path := self._database.workspace.new_path("out"))
-            copy = f"COPY (SELECT {line} {selection.text}) TO {bind(path)} ({options})"
+            select = self._format.select(self._cells, selection.text, ending.removesuffix("\n"))
+            copy = f"COPY ({select}) TO {bind(path)} ({options})"
             return path, self._database.query(copy, self._cancel, tables=selection.tables)[0][0]
 
         written = side_by_side(write, self._selections, self._cancel)
