@@ -10,13 +10,18 @@ from urllib.parse import unquote, urlsplit
 from ..base.errors import SitemapError, UsageError
 from ..base.folders import snapshot_folder
 from ..base.messages import Message, clipped
+from ..base.patterns import lazy_pattern
 from ..net.address import is_exact_host, parse_address
 
 SNAPSHOT_SUFFIX = ".sitemaplens"
 SNAPSHOT_HEADER = "snapshot.json"  # the first member of every snapshot
 SAVED = "snapshot:"  # before the name of a snapshot in the shared folder
-_FILE_NAME = r"(?i)\.(?:xml|gz|txt|csv|tsv|jsonl?|ndjson|parquet|sitemaplens|rss|atom|html?|php|xlsx?|bak)$"
-_HOST_FIRST = r"(?i)(?:localhost|\[[0-9a-f:]+\]|[\w-]+(?:\.[\w-]+)+|[\w-]+(?=:\d))(?::\d+)?(?=[/?]|$)"
+_FILE_NAME = lazy_pattern(
+    r"(?i)\.(?:xml|gz|txt|csv|tsv|jsonl?|ndjson|parquet|sitemaplens|rss|atom|html?|php|xlsx?|bak)$"
+)
+_HOST_FIRST = lazy_pattern(
+    r"(?i)(?:localhost|\[[0-9a-f:]+\]|[\w-]+(?:\.[\w-]+)+|[\w-]+(?=:\d))(?::\d+)?(?=[/?]|$)"
+)
 
 
 @dataclass(frozen=True)
@@ -101,11 +106,11 @@ def interpret(source: str | os.PathLike[str] | bytes | IO[bytes]) -> Source:
         return from_address(text)
     elif not text.strip():
         raise UsageError(Message("loading.no-source"))
-    host = re.match(_HOST_FIRST, text.strip()) if isinstance(source, str) else None
+    host = _HOST_FIRST.match(text.strip()) if isinstance(source, str) else None
     label = os.fsencode(text).decode(errors="replace")
     if os.path.exists(text) and not os.path.isdir(text):
         return Source(label, content=Path(text))
-    if host and not re.search(_FILE_NAME, host[0]):
+    if host and not _FILE_NAME.search(host[0]):
         return from_address(text)
     if os.path.isdir(text):
         return Source(label, is_site=True, folder=Path(text))

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 from ..base.errors import Unreadable
 from ..base.messages import Message
+from ..base.patterns import lazy_pattern
 
-# Compiled at its first use, like the other patterns that most loads never need.
-_CHALLENGE = (
+_CHALLENGE = lazy_pattern(
     rb"(?i)just a moment|checking your browser|attention required|cf[-_]chl|_incapsula_resource|px-captcha"
     rb"|captcha-delivery|sgcaptcha|awswaf|verify(?:ing)? (?:that )?you are (?:a )?human|are you a robot"
     rb"|ddos-guard|not a bot|security checkpoint|<title>[^<]{0,80}captcha"
@@ -24,7 +24,7 @@ class Transient(Unreadable):
 
 def challenge(status: int, headers: Mapping[str, str], body: bytes) -> Unreadable | None:
     marked = headers.get("cf-mitigated") == "challenge" or "x-amzn-waf-action" in headers
-    if not marked and not (status in (200, 202, 401, 403, 405, 429, 503) and re.search(_CHALLENGE, body)):
+    if not marked and not (status in (200, 202, 401, 403, 405, 429, 503) and _CHALLENGE.search(body)):
         return None
     return Unreadable("challenge", Message("net.challenge", status=status))
 

@@ -11,6 +11,7 @@ from ..base.cancel import Cancel
 from ..base.errors import Unreadable, UsageError
 from ..base.limits import MAX_FILE_BYTES, MAX_REDIRECTS, too_large
 from ..base.messages import Message, clipped, joined
+from ..base.patterns import lazy_pattern
 from ..base.version import VERSION
 from . import failures
 from .address import Address, resolve
@@ -25,7 +26,7 @@ _TRIES = {"timeout": 2, "rate-limited": 5}
 _USUAL_TRIES = 3
 _LONGEST_WAIT = 60
 _REDIRECTS = (301, 302, 303, 307, 308)
-_LIKE_A_SITEMAP = r"(?i)sitemap|\.(?:xml|gz|txt)$"
+_LIKE_A_SITEMAP = lazy_pattern(r"(?i)sitemap|\.(?:xml|gz|txt)$")
 
 
 @dataclass(frozen=True)
@@ -124,7 +125,7 @@ class Fetcher:
                 if not fetched.redirected:
                     raise
                 reason = joined(Message("net.redirects", url=fetched.url), skipped.message)
-                if skipped.host and not re.search(_LIKE_A_SITEMAP, fetched.url.partition("?")[0]):
+                if skipped.host and not _LIKE_A_SITEMAP.search(fetched.url.partition("?")[0]):
                     reason = joined(reason, Message("net.maybe-login"))
                 raise Skipped(skipped.cause, reason, skipped.host) from None
             if location is None:

@@ -11,33 +11,36 @@ import io
 import re
 
 from ...base.messages import Message
+from ...base.patterns import lazy_pattern
 from ..notes import Notes
 from ..repair.characters import FORBIDDEN
 from ..repair.counting import RunningCount
 from .entities import Entities
 
-_CLOSED_ROOT = re.compile(rb"</(?:[\w.-]+:)?(?:urlset|sitemapindex|rss|feed|rdf)\s*>", re.I)
-_ROOT = re.compile(rb"<(?:[\w.-]+:)?(?:urlset|sitemapindex)[\s>]", re.I)
-_ENTRY_END = re.compile(rb"</(?:[\w.-]+:)?(?:url|sitemap|item|entry|loc)\s*>", re.I)
-_XML_START = re.compile(rb"<\?\s*xml(?![\w:.-])", re.I)
-_DECLARATION = re.compile(
+_CLOSED_ROOT = lazy_pattern(rb"</(?:[\w.-]+:)?(?:urlset|sitemapindex|rss|feed|rdf)\s*>", re.I)
+_ROOT = lazy_pattern(rb"<(?:[\w.-]+:)?(?:urlset|sitemapindex)[\s>]", re.I)
+_ENTRY_END = lazy_pattern(rb"</(?:[\w.-]+:)?(?:url|sitemap|item|entry|loc)\s*>", re.I)
+_XML_START = lazy_pattern(rb"<\?\s*xml(?![\w:.-])", re.I)
+_DECLARATION = lazy_pattern(
     rb"""<\?xml\s+version\s*=\s*(["'])1\.\d+\1(?:\s+encoding\s*=\s*(["'])[A-Za-z][\w.-]*\2)?"""
     rb"""(?:\s+standalone\s*=\s*(["'])(?:yes|no)\3)?\s*\?>"""
 )
-_UP_TO_TAG = re.compile(rb"<[^<>]*+>?")
-_DOCTYPE = re.compile(
+_UP_TO_TAG = lazy_pattern(rb"<[^<>]*+>?")
+_DOCTYPE = lazy_pattern(
     rb"""<!DOCTYPE(?:"[^"<]*+"|'[^'<]*+'|[^<>\[])*+"""
     rb"""(?:\[(?P<subset>(?:<!--.*?-->|"[^"]*+"|'[^']*+'|[^\]])*+)\]\s*)?>""",
     re.I | re.S,
 )
-_HALF_CDATA_END = re.compile(rb"(?:\]\]?>?)?\s*\Z")
-_PLAIN_CDATA = re.compile(rb"<!\[CDATA\[([^\]]*+(?:\](?!\]>)[^\]]*+)*+)\]\]>")
+_HALF_CDATA_END = lazy_pattern(rb"(?:\]\]?>?)?\s*\Z")
+# The second choice alone would do, but is slower.
+_PLAIN_CDATA = lazy_pattern(rb"<!\[CDATA\[([^\]]*+|.*?)\]\]>", re.S)
 # An unclosed CDATA section ends with its value or, if it stands in none, where the next element begins.
-_AFTER_OPEN_CDATA = (
+_AFTER_OPEN_CDATA = lazy_pattern(
     rb"(?i)</|<(?:[\w.-]+:)?(?:url|sitemap|item|entry|loc|lastmod|changefreq|priority|image|news)[\s>]|\Z"
 )
 _MAX_DOCTYPE = 1 << 16
 _CDATA_STRETCH = 1 << 17
+_BYTES_PER_TRY = 500  # `find` passes so many in the time that Python takes for one turn of a loop
 
 
 def _line_keeper(section: bytes) -> bytes:
@@ -164,7 +167,7 @@ class _Flattener:
             line = self._lines.at(start)
             self._ask_expat((line, Message("parse.xml.long-cdata", line=line)))
             self._note(start, Message("parse.xml.open-cdata"))
-            end = after = next(re.compile(_AFTER_OPEN_CDATA).finditer(text, first)).start()
+            end = after = next(_AFTER_OPEN_CDATA.finditer(text, first)).start()
             if half := _HALF_CDATA_END.search(text, max(first, end - 64), end):
                 return _escape(text[first : half.start()]) + _line_keeper(half[0]), after
         elif not text.startswith(b"<![CDATA[", start):
@@ -226,12 +229,12 @@ class _Flattener:
 
 def _quick_find(text: bytes, marker: bytes, start: int) -> int:
     """As `find`. A single byte is found twenty times sooner, so while the last one is rare it leads."""
-    before = len(marker) - 1
-    for _ in range(8):
+    before, first, misses = len(marker) - 1, start, 0
+    while misses < 8 + (start - first) // _BYTES_PER_TRY:
         found = text.find(marker[-1], start + before) - before
         if found < 0 or text.startswith(marker, found):
             return max(found, -1)
-        start = found + 1
+        start, misses = found + 1, misses + 1
     return text.find(marker, start)
 
 
