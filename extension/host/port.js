@@ -14,12 +14,13 @@ export class HostError extends Error {
   /**
    * @param {string} code an error code of the protocol, or "gone" once the port has closed
    * @param {string} message
-   * @param {string[]} [columns] those to choose from, if the trouble is an ambiguous table
+   * @param {any} [reply] the host's reply, or the part of one, that tells of the trouble
    */
-  constructor(code, message, columns = []) {
+  constructor(code, message, reply) {
     super(message);
     this.code = code;
-    this.columns = columns;
+    this.messageCode = reply?.coded?.message?.code;
+    this.columns = columnsIn(reply); // those to choose from, if the trouble is an ambiguous table
   }
 }
 
@@ -28,7 +29,7 @@ export class HostError extends Error {
  * @param {any} value a reply, or a part of one
  * @returns {string[]}
  */
-export function columnsIn(value) {
+function columnsIn(value) {
   if (value === null || typeof value !== "object") return [];
   const columns = value.params?.columns;
   return Array.isArray(columns) ? columns : Object.values(value).flatMap(columnsIn);
@@ -119,7 +120,7 @@ export class Host {
     }
     this.#calls.delete(id);
     if (message.type === "result") call?.resolve(message.result);
-    else call?.reject(new HostError(message.code, message.message, columnsIn(message)));
+    else call?.reject(new HostError(message.code, message.message, message));
   }
 
   /**

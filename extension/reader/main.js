@@ -1,5 +1,5 @@
 // The reader's way in: from an address, a file or pasted text to the right screen.
-import { columnsIn, Host, HostError } from "../host/port.js";
+import { Host, HostError } from "../host/port.js";
 import { upload } from "../host/transfer.js";
 import { takeApproval } from "../opening/approval.js";
 import { withLogin, withoutCredentials } from "../opening/login.js";
@@ -65,7 +65,7 @@ async function read(source, visit) {
       import("../views/workspace.js"),
     ]);
     const { kind, cause, reason } = state.root;
-    if (kind === null) throw new HostError(cause ?? "failed", reason ?? "", columnsIn(state.root));
+    if (kind === null) throw new HostError(cause ?? "failed", reason ?? "", state.root);
     await workspace(own, state, source, visit, (content, top) => show(source, content, top));
   } catch (error) {
     if (!(error instanceof HostError)) throw error;

@@ -70,9 +70,7 @@ export async function withColumns(sides, attempt) {
     return await attempt();
   } catch (error) {
     if (!(error instanceof HostError && error.columns.length)) throw error;
-    const meant = [sides.old, sides.new].find(
-      (side) => side && !side.column && error.message.includes("file" in side ? side.file.name : side.url),
-    );
+    const meant = error.messageCode === "native.old-side" ? sides.old : sides.new;
     const column = meant && (await askForColumn(error));
     if (!column) throw error;
     meant.column = column;

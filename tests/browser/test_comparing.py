@@ -185,6 +185,18 @@ def test_the_user_chooses_among_a_files_columns_of_addresses(reader, site):
     reader.lists([A + "newer"])
 
 
+def test_a_chosen_column_goes_to_the_side_that_needs_it(reader, site):
+    reader.open(site.add("/sitemap.xml", urlset(A + "new")))
+    reader.tab("Compare")
+    reader.page.get_by_role("combobox", name="New").select_option("file")
+    reader.drop(reader.page.get_by_label("New file"), {"urls.csv": f"Before,After\n{A}a,{A}b\n{A}c,{A}d\n"})
+    reader.compare(("urls.csv", f"Address\n{A}b\n"))
+    expect(reader.page.get_by_role("dialog")).to_contain_text("New side:")
+    reader.page.get_by_label("Column of addresses").select_option("After")
+    reader.press("Use this column")
+    reader.lists([A + "d"])
+
+
 def test_a_redirect_map_holds_the_absent_pages_whichever_kind_is_shown(reader, site):
     reader.open(site.add("/sitemap.xml", urlset(A + "new")))
     reader.compare(("old.txt", A + "gone\n"))

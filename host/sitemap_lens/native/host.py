@@ -117,19 +117,26 @@ class Host:
 
     @contextmanager
     def sides(
-        self, choices: Iterable[SourceChoice | None], relay: bool, call: Call
-    ) -> Iterator[list[OpenSitemap]]:
+        self, old: SourceChoice | None, new: SourceChoice | None, relay: bool, call: Call
+    ) -> Iterator[tuple[OpenSitemap, OpenSitemap]]:
         """Reads other sources, with the hosts and the login of the open one. None is the open sitemap."""
 
-        def read(choice: SourceChoice) -> OpenSitemap:
+        def read(choice: SourceChoice, about: str) -> OpenSitemap:
             other = self.new_sitemap(choice, relay, browsing=False)
             stack.callback(other.close)
             other.session.inherit(self.session)
-            other.read(call.cancel, progress=call.count)
+            try:
+                other.read(call.cancel, progress=call.count)
+            except SitemapError as error:
+                error.args = (Message(about, reason=error.message),)  # two files may bear one name
+                raise
             return other
 
         with ExitStack() as stack:
-            yield [read(choice) if choice else self.sitemap for choice in choices]
+            yield (
+                read(old, "native.old-side") if old else self.sitemap,
+                read(new, "native.new-side") if new else self.sitemap,
+            )
 
     def file(self, number: int) -> File:
         if number >= len(self.session.registry.files):

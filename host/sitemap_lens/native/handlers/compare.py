@@ -48,7 +48,7 @@ def compare(host: Host, request: Compare, call: Call) -> Compared:
     hosts = parse_pairs(request.map_hosts)
     for allowed in request.allow_hosts:
         host.session.fetcher.site.allow(allowed)
-    with host.sides([request.old, request.new], request.relay, call) as (old, new):
+    with host.sides(request.old, request.new, request.relay, call) as (old, new):
         found = compare.compare(host.sitemap, old, new, hosts, request.strict, call.cancel)
         notes = {"old": _notes(old.session), "new": _notes(new.session)}
     before, after = (replace(side, files=[]) for side in found.table.basis.sides.values())

@@ -41,7 +41,7 @@ def suggest_redirects(host: Host, request: SuggestRedirects, call: Call) -> MapO
     from ...service import redirects, review
 
     hosts = parse_pairs(request.map_hosts)
-    with host.sides([request.old, request.new], request.relay, call) as (old, new):
+    with host.sides(request.old, request.new, request.relay, call) as (old, new):
         found = redirects.suggest(old, new, hosts, call.cancel)
     return MapOpened(origins=review.review_suggested(host.sitemap, found, call.cancel).origins(), notes=[])
 
