@@ -87,6 +87,23 @@ def test_a_child_that_answers_with_its_own_index_is_a_gap(site, answer):
     assert (report.files[2].url, report.files[2].reason.code) == (site / "posts.xml", "loading.own-index")
 
 
+@pytest.mark.parametrize("redirects", [True, False])
+@pytest.mark.parametrize("start", ["", "i.xml"])
+def test_a_child_that_answers_with_robots_txt_is_a_gap(site, start, redirects):
+    site["/robots.txt"] = b"User-agent: *\nDisallow: /cart\nSitemap: /i.xml"
+    site["/i.xml"], site["/a.xml"] = index("/posts.xml", "/a.xml"), urlset(A + "1")
+    site["/posts.xml"] = redirect("/robots.txt") if redirects else site.routes["/robots.txt"]
+    locs, report = loaded(site / start)
+    gaps = [(file.url, file.reason.code) for file in report.files if file.state == "failed"]
+    assert (locs, report.complete, gaps) == (["1"], False, [(site / "posts.xml", "loading.robots-instead")])
+
+
+def test_an_index_that_lists_robots_txt_itself_lacks_nothing(site):
+    site["/robots.txt"], site["/a.xml"] = b"User-agent: *\nSitemap: /i.xml", urlset(A + "1")
+    locs, report = loaded(site.add("/i.xml", index("/robots.txt", "/a.xml")))
+    assert (locs, report.complete) == (["1"], True)
+
+
 def test_an_index_that_robots_txt_names_twice_over_is_no_gap(site):
     site["/robots.txt"] = b"Sitemap: /sitemap.xml\nSitemap: /i.xml"
     site["/sitemap.xml"], site["/i.xml"] = (

@@ -201,6 +201,14 @@ def test_brotli_and_zstd_are_decoded(site, coding):
     assert "256 MB" in files(site / "bomb.xml")[0].reason
 
 
+def test_a_list_in_brotli_that_ends_early_is_no_silent_success(site):
+    whole = brotli.compress("".join(f"{A}{n}/page\n" for n in range(40_000)).encode(), quality=1)
+    site["/whole.txt"] = reply(whole, content_encoding="br")
+    site["/cut.txt"] = reply(whole[: len(whole) // 2], content_encoding="br")
+    assert [(file.entries, file.reason) for file in files(site / "whole.txt")] == [(40_000, None)]
+    assert "may be cut short" in files(site / "cut.txt")[0].reason
+
+
 def test_a_handshake_that_hangs_holds_up_no_other(tmp_path, monkeypatch):
     if sys.platform != "linux":
         pytest.skip("Only OpenSSL takes a trusted issuer from a variable.")

@@ -50,7 +50,7 @@ def with_reply(failure: Unreadable, fetched: Fetched, body: Path) -> Unreadable:
 
 
 def open_ending(parsed: Parsed, fetched: Fetched, body: Path) -> Message | None:
-    """A reply of no stated length may have broken off. XML, JSON, gzip and ZIP show that; lines do not."""
+    """A reply may have broken off unnoticed. XML, JSON, gzip and ZIP show that; lines do not."""
     if fetched.framed or fetched.cut:
         return None
     if parsed.notes.cut:

@@ -14,8 +14,6 @@ from ..net.site import Site, Skipped
 from ..store.database import no_room
 from .files import GAPS, File, in_order
 
-_UNREAD: dict[str, object] = {"parsed": None, "pages": None, "listing": None, "body": None, "children": []}
-
 
 def _key(url: str) -> str:
     address = parse_address(url)
@@ -32,6 +30,16 @@ def _repeated_index(file: File) -> File | None:
         if index.kind == "index" and repeats and not is_index_itself:
             return index
     return None
+
+
+def _is_unasked_robots(file: File) -> bool:
+    is_named_so = file.url.partition("?")[0].lower().endswith("/robots.txt")
+    return file.kind == "robots" and file.parent is not None and not is_named_so
+
+
+def _answered_wrongly(file: File, reason: Message) -> None:
+    file.parsed = file.pages = file.listing = file.body = None
+    file.children, file.state, file.cause, file.reason = [], "failed", "redirect", reason
 
 
 class Registry:
@@ -61,10 +69,12 @@ class Registry:
                 self._listed[_key(file.url)] = file
             if not file.parsed:
                 return
+            if _is_unasked_robots(file):
+                _answered_wrongly(file, Message("loading.robots-instead"))
+                return
             file.children = [self._child(file, child.loc) for child in file.parsed.children]
             if index := _repeated_index(file):
-                reason = Message("loading.own-index", url=index.final_url or index.url)
-                vars(file).update(_UNREAD, state="failed", cause="redirect", reason=reason)
+                _answered_wrongly(file, Message("loading.own-index", url=index.final_url or index.url))
             elif file.final_url and not file.hidden:
                 self._read_once(file, _key(file.final_url))
 

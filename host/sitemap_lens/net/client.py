@@ -2,7 +2,6 @@
 
 import http.client
 import os
-import re
 import socket
 import ssl
 import sys
@@ -160,6 +159,10 @@ def _proxy_for(address: Address) -> str | None:
     return proxy if "://" in proxy else f"http://{proxy}"
 
 
+def _is_coded(response: urllib3.BaseHTTPResponse, coding: str) -> bool:
+    return coding in response.headers.get("content-encoding", "").lower().replace(",", " ").split()
+
+
 class Client:
     def __init__(self, connections: int) -> None:
         self._connections = connections
@@ -208,7 +211,9 @@ class Client:
                     watch.check()
                 headers = {name.lower(): value for name, value in response.headers.itermerged()}
                 cookies = response.headers.getlist("set-cookie")
-                framed = response.length_remaining is not None or response.chunked
+                # urllib3 tells of a zstd stream that ends early, but not of a brotli one.
+                has_length = response.length_remaining is not None or response.chunked
+                framed = has_length and not _is_coded(response, "br")
                 yield Reply(response.status, headers, self._body(response, watch), cookies, framed)
         finally:
             timer.cancel()
@@ -219,7 +224,7 @@ class Client:
     @staticmethod
     def _body(response: urllib3.BaseHTTPResponse, watch: _Watch) -> Iterator[bytes]:
         # Gzip is left to the parser, which also reads it when it is mislabelled, doubled or cut.
-        decode = bool(re.search(r"\b(?:br|zstd)\b", response.headers.get("content-encoding", ""), re.I))
+        decode = _is_coded(response, "br") or _is_coded(response, "zstd")
         with watch.explaining():
             while chunk := response.read1(1 << 20, decode_content=decode):
                 yield chunk

@@ -22,7 +22,7 @@ class Reply(NamedTuple):
     headers: Mapping[str, str]  # names in lower case
     body: Iterator[bytes]
     cookies: Sequence[str] = ()  # each Set-Cookie line
-    framed: bool = True  # False if only the connection's end marks the body's, so that a cut cannot show
+    framed: bool = True  # False if a cut cannot show, as when only the connection's end marks the body's
 
 
 # Follows no redirect. Raises `Unreadable`, also from the body.
