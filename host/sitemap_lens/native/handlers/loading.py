@@ -170,6 +170,7 @@ def open_source(host: Host, request: Open, call: Call) -> LoadState:
     host.close(but=call)
     host.opened = sitemap
     sitemap.session.reader.uses_session = request.use_session and sitemap.session.can_use_session
+    sitemap.session.database.workspace.claim()
     sitemap.open(call.cancel)
     return _state(sitemap.session)
 
