@@ -6,11 +6,12 @@ import { PAGE } from "./row-cache.js";
 
 /** @import { Host } from "../host/port.js" */
 /** @import { Groups, Load, LoadState, Table, TableRow } from "../host/protocol.js" */
+/** @import { TABS } from "../views/features.js" */
 /** @import { Child } from "./dom.js" */
 /** @import { Visit } from "./kept.js" */
 /** @import { Asked, Shape } from "./query.js" */
 /** @import { Result } from "./result.js" */
-/** @typedef {"table" | "findings" | "overview" | "files" | "source" | "compare"} Tab */
+/** @typedef {(typeof TABS)[number]} Tab */
 /** @typedef {Omit<Load, "id" | "type">} WhatToLoad */
 /** @typedef {{ file: number, line: number, near?: string | null, entry?: number | null }} Place */
 

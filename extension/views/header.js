@@ -6,13 +6,11 @@ import { button, checkbox, h, isWebAddress } from "../reader/dom.js";
 import { notify } from "../reader/notices.js";
 import { copy } from "../reader/saving.js";
 import { t, textFor } from "../reader/text.js";
+import { TABS } from "./features.js";
 
 /** @import { Target } from "../opening/approval.js" */
 /** @import { Local } from "../reader/local.js" */
-/** @import { Model, Tab } from "../reader/model.js" */
-
-/** @type {Tab[]} */
-const TABS = ["table", "findings", "overview", "files", "source", "compare"];
+/** @import { Model } from "../reader/model.js" */
 
 export function autoOpenSwitch() {
   return checkbox(t("autoOpen"), autoOpens(), setAutoOpen);
