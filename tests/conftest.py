@@ -1,5 +1,6 @@
 import ipaddress
 import os
+import signal
 import socket
 import tempfile
 
@@ -16,6 +17,12 @@ settings.load_profile("seeded")
 def plain_environment():
     for name in [name for name in os.environ if name.lower().endswith(("_proxy", "pythonutf8"))]:
         del os.environ[name]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def interruptible():
+    """A shell's background job ignores Ctrl-C, and the commands that tests start would inherit that."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", autouse=True)

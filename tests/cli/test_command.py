@@ -121,7 +121,6 @@ def test_an_interrupted_load_leaves_nothing_behind(site, tmp_path, scratch, numb
     process = subprocess.Popen(
         [*COMMAND, "urls", start, "-o", tmp_path / "o.csv"],
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     wait_for(lambda: len(site.paths) == 3)
     process.send_signal(number)

@@ -80,7 +80,6 @@ def test_ctrl_c_gives_its_exit_code_and_the_old_or_the_whole_output(seed, tmp_pa
     process = subprocess.Popen(
         [*COMMAND, "urls", source, "--unique", "--sort", "loc", "-o", target],
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     wait_for(lambda: any(scratch.iterdir()) or process.poll() is not None)
     time.sleep(random.Random(seed).uniform(0, 0.6))
