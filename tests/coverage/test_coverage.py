@@ -109,8 +109,14 @@ def test_with_a_gap_in_the_sitemap_a_listed_address_is_unknown():
         "# ----\n# Pages, screens\n# ----\n\nPage path and screen class,Views\n/,9\n/new,3\n",
         "Landing page,Sessions\n,12,Grand total\n(not set),4\n/,9\na.example/new,3\n",
         json.dumps({"rows": [{"keys": [f"{A}/"], "clicks": 9}, {"keys": [f"{A}/new"], "clicks": 3}]}),
+        "# Days\nNth day,Users\n0000,3\n\n# Pages\nPage path,Views\n/,9\n/new,3\n\n# X\nLand,Users\nFR,3\n",
+        "Page path and screen class,Views\nMain,9\nLogin,8\nCart,7\n/,9\n/new,3\n",
+        f"Top pages,Last 3 months Clicks,Previous 3 months Clicks\n{A}/,9,1\n{A}/new,3,0\n{A}/old,0,4\n",
     ],
-    ids=["French zip", "Russian", "Finnish", "workbook", "Analytics", "landing pages", "JSON"],
+    ids=[
+        *("French zip", "Russian", "Finnish", "workbook", "Analytics", "landing pages", "JSON"),
+        *("stacked tables", "screens", "two periods"),
+    ],
 )
 def test_exports_are_read_as_they_are_downloaded(sitemap, content):
     result = sitemap.coverage(named("export", content))
@@ -142,6 +148,14 @@ def test_an_indexing_export_gives_its_reason_to_each_row(sitemap, scope):
 def test_pasted_addresses_and_other_sitemaps_are_lists(sitemap, text):
     result = sitemap.coverage(named("pasted", text))
     assert (paths(result, show=["both", "list-only"]), result.lists[0].notes) == (["/", "/new"], [])
+
+
+def test_cells_of_a_further_table_never_stand_under_the_headings_of_the_first(sitemap):
+    views = "# Views\nPage path,Views\n"
+    result = sitemap.coverage(f"{views}/a,5\n# Exits\nExit page,Exits\n/b,7\n{views}/c,2\n".encode())
+    assert paths(result, show="list-only") == ["/a", "/b", "/c"]
+    assert [row["list.Views"] for row in result.rows(show="list-only")] == [5, None, 2]
+    assert result.lists[0].notes[0].startswith("Line 5: Another table begins here.")
 
 
 def test_rows_that_are_no_address_or_repeat_one_are_counted_and_named(sitemap):

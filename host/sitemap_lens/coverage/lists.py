@@ -1,5 +1,6 @@
 """Reads one list as it was downloaded, and keeps its rows in the store."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -10,7 +11,7 @@ from ..base.messages import Message, clipped, listed
 from ..parse.notes import Notes
 from ..parse.tables.columns import find_addresses
 from ..parse.tables.read import read_plain, read_tables
-from ..parse.tables.table import ADDRESS, Table, clean
+from ..parse.tables.table import ADDRESS, Table, begins_table, clean
 from ..store.database import Database
 from ..store.lists import Meaning, StoredList, store_list
 from .meaning import indexing_issue, meaning_of
@@ -62,14 +63,26 @@ def read_list(name: str, data: bytes, column: str | None, database: Database, ca
 
 
 def _rows(table: Table, column: int, notes: Notes, ignored: Notes, cancel: Cancel) -> Iterator[list[str]]:
-    for count, (line, cells) in enumerate(table.rows()):
+    """An address in a further stacked table counts, but its cells would stand under the wrong headings."""
+    before: list[str] = []
+    other_table = 0
+    for count, (line, cells) in enumerate(itertools.chain(table.sample, table.rest)):
         if not count % 10_000:
             cancel.check()
         address = clean(cells[column]) if column < len(cells) else ""
+        above, before = before, cells
         if not ADDRESS.match(address):
+            if cells == table.header:
+                other_table = 0
+                continue
+            if any(table.header) and begins_table(above, cells):
+                other_table = line
             if not re.match(r"\s*#(?!.*://)", cells[0]):  # a comment is no row, unless it hides an address
                 ignored.add(line, "ignored", clipped(address or " ".join(cells), 40))
             continue
+        if other_table:
+            notes.add(other_table, "line", Message("coverage.other-table"))
+            cells = [""] * len(table.header)
         if len(cells) > len(table.header):
             if table.delimited and any(map(str.strip, cells[len(table.header) :])):
                 notes.add(line, "line", Message("parse.tables.extra-cells"))

@@ -37,6 +37,9 @@ def meaning_of(table: Table, addresses: int) -> Meaning:
         and all(re.fullmatch(r"\d[\d\s.,]*", value) for at in (2, 4) for value in table.values(at))
     )
     traffic = 1 if is_performance else table.column(*_TRAFFIC.split())
+    if traffic is None:  # as in “Last 3 months Clicks”, where two periods are compared
+        ends = [heading_key(heading.rpartition(" ")[2]) for heading in table.header]
+        traffic = next((at for at, end in enumerate(ends) if end in _TRAFFIC.split()), None)
     indexability = column_of(rf"(?=.*ind)(?:{INDEXABLE}|{NOT_INDEXABLE})")
     if indexability is None and (named := table.column(*_INDEXABILITY.split())) is not None:
         known = (re.fullmatch(f"{INDEXABLE}|{NOT_INDEXABLE}", value, re.I) for value in table.values(named))

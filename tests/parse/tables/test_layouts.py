@@ -63,6 +63,35 @@ def test_a_table_is_known_by_its_shape_and_its_addresses_by_their_values(data):
     assert (result.locs, result.parsed.kind) == ([A, B], "table")
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_the_pages_are_found_among_stacked_tables(seed):
+    rng = random.Random(seed)
+
+    def days():
+        rows = "".join(f"{day:04},3,2,1\n" for day in range(rng.choice([0, 5, 90, 400])))
+        return f"\n# All users\n# Start date: 20260101\nNth day,Users,New users,Old users\n{rows}"
+
+    paths = [f"/page-{n}" for n in range(rng.choice([1, 3, 300]))]
+    pages = "\n# Pages\nPage path,Views\n,12\n" + "".join(f"{path},3\n" for path in paths)
+    before, after = ("".join(days() for _ in range(rng.randint(0, 3))) for _ in "12")
+    text = f"# ----\n# Snapshot\n# ----\n{before}{pages}{after}".replace(",", rng.choice(",;\t"))
+    assert read(text).locs == paths
+    assert read_tables(text.encode(), Notes())[0].header == ["Page path", "Views"]
+
+
+def test_a_column_may_hold_fewer_addresses_than_other_text():
+    screens = "".join(f"Screen{n},900\n" for n in range(6))
+    result = read(f"Page path and screen class,Views\n{screens}/,100\n/x,50\n")
+    assert (result.locs, len(result.notes)) == (["/", "/x"], 6)
+
+
+def test_a_stray_address_makes_no_column_of_addresses_unless_it_is_chosen():
+    text = "Top queries,Clicks\n" + "".join(f"spade {n},9\n" for n in range(30)) + f"{A},2\n"
+    with pytest.raises(Unreadable, match="No column"):
+        read(text)
+    assert chosen(text, "Top queries") == [A]
+
+
 @pytest.mark.parametrize("header", ["loc,lastmod\n", "Seite,Datum\n"])
 def test_files_that_were_joined_lose_no_row(header):
     result = read("".join(f"{header}{A}{n},\n" for n in range(6)))

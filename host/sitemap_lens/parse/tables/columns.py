@@ -11,10 +11,14 @@ from ...base.messages import Message, clipped, listed
 from ..notes import Notes
 from .table import ABSOLUTE, ADDRESS_HEADINGS, Table, heading_key
 
+_LEAST_SHARE = 0.1  # of addresses in a column; fewer are strays, like a domain among search queries
+
 
 def find_addresses(tables: Sequence[Table], column: str | None, notes: Notes) -> tuple[Table, int] | None:
     """`column` is a heading, a number from 1, a sheet's name, or `sheet!heading`."""
     found = [(table, at) for table in tables for at in _likeliest_columns(table)]
+    if not found and len(tables) == 1:  # its other rows are named as they are left out
+        found = [(tables[0], at) for at in tables[0].address_columns(_LEAST_SHARE)]
     if column:
         found = _chosen(tables, found, column)
     found = [(table, at) for table, at in found if at in table.address_columns()] or found

@@ -17,7 +17,7 @@ from enum import IntEnum, auto
 from ...base.dates import possible_days
 from ...base.messages import Message
 from ..notes import Notes
-from .table import ADDRESS, SAMPLE, Row, Table, has_address, heading_key, names_addresses, table_of
+from .table import ADDRESS, LOOK_AHEAD, Row, Table, has_address, heading_key, names_addresses, table_of
 
 _DELIMITERS = "\t;|,"  # the rarest inside a cell first
 _ENDS_AN_ADDRESS = re.compile(r".*(?:/|\.html?|\.php|\.aspx?)$")
@@ -63,7 +63,7 @@ def read_delimited(text: bytes, notes: Notes, *, expected: bool = False, pairs: 
 
 def _fit(text: bytes, delimiter: str, pairs: bool) -> tuple[_Evidence, int] | None:
     """The evidence for this delimiter and the number of headings it gives; None if it makes no table."""
-    table = table_of(itertools.islice(split_rows(text, delimiter, Notes()), 10 * SAMPLE))
+    table = table_of(itertools.islice(split_rows(text, delimiter, Notes()), LOOK_AHEAD))
     rows = [cells for _, cells in table.sample if has_address(cells)]
     if any("<" in cell for cells in (*(cells for _, cells in table.above), table.header) for cell in cells):
         return None
@@ -74,8 +74,11 @@ def _fit(text: bytes, delimiter: str, pairs: bool) -> tuple[_Evidence, int] | No
     if len(table.header) > 1 and names_addresses(table.header):
         return _Evidence.ADDRESS_HEADING, headings
     width, steady = max(Counter(map(len, rows)).items(), key=lambda each: each[1], default=(0, 0))
-    if width < 2 or not table.address_columns():
+    if width < 2:
         return None
+    if not table.address_columns():  # as in a report of an app's screens and a site's pages
+        as_wide = sum(len(cells) == headings for _, cells in table.sample)
+        return (_Evidence.HEADER, headings) if width == headings and 2 * as_wide > len(table.sample) else None
     # Some programs leave out a row's last cells when they are empty.
     if headings and width <= len(table.header) and 5 * sum(len(cells) > 1 for cells in rows) >= 4 * len(rows):
         return _Evidence.HEADER, headings

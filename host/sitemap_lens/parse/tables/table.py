@@ -1,7 +1,8 @@
 """A header and rows of text, whatever file they came from.
 
 Headings come in every language, so the header is found by its shape. Of the rows that stand before the
-addresses begin, it is the one with the most words: titles, comments and totals have fewer.
+addresses begin, it is the one with the most words: titles, comments and totals have fewer. Analytics stacks
+several tables in one file, each under its own `#` comments; the first that has addresses is the table.
 """
 
 import itertools
@@ -12,6 +13,7 @@ from dataclasses import dataclass, field
 Row = tuple[int, list[str]]  # a line number and its cells
 
 SAMPLE = 200  # rows that are looked at to tell a table's layout
+LOOK_AHEAD = 10 * SAMPLE  # rows among which the table with the addresses must begin
 _HEADER_WITHIN = 50  # rows that are not empty
 ABSOLUTE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]{1,20}://\S")
 # A path, or an address without its scheme.
@@ -58,6 +60,17 @@ def names_addresses(cells: Iterable[str]) -> bool:
     return any(heading_key(cell) in _KNOWN_HEADINGS for cell in cells if len(cell) < 40)
 
 
+def begins_table(before: Sequence[str], cells: Sequence[str]) -> bool:
+    """Whether a row is the header of a stacked table, given the row before it."""
+    if not _is_comment(before) or _is_comment(cells) or has_address(cells):
+        return False
+    return len(headings := list(filter(None, cells))) > 1 and all(map(_WORD.match, headings))
+
+
+def _is_comment(cells: Sequence[str]) -> bool:
+    return bool(cells) and cells[0].lstrip().startswith("#")
+
+
 @dataclass
 class Table:
     header: list[str]  # empty headings if there is none; that of JSON grows as further keys are met
@@ -86,25 +99,42 @@ class Table:
         """The sample's cells of a column, without the empty ones."""
         return list(filter(None, (clean(cells[column]) for _, cells in self.sample if column < len(cells))))
 
-    def address_columns(self) -> list[int]:
-        """Those that hold mostly addresses or paths."""
+    def address_columns(self, share: float = 0.5) -> list[int]:
+        """Those in which more than this share of the values are addresses or paths."""
 
         def holds_addresses(column: int) -> bool:
             values = [value for value in self.values(column) if not value.startswith(("#", "("))]
-            return 2 * sum(bool(ADDRESS.match(value)) for value in values) > len(values)
+            return sum(bool(ADDRESS.match(value)) for value in values) > share * len(values)
 
         return list(filter(holds_addresses, range(len(self.header))))
 
 
 def table_of(rows: Iterable[Row], name: str = "") -> Table:
     filled = (row for row in rows if "".join(row[1]).strip())
-    top = list(itertools.islice(filled, SAMPLE))
+    ahead = list(itertools.islice(filled, SAMPLE))
+    begin, end = 0, SAMPLE
+    if ahead and _is_comment(ahead[0][1]):
+        ahead += itertools.islice(filled, LOOK_AHEAD - SAMPLE)
+        begin, end = _among_stacked([cells for _, cells in ahead])
+    above, top, rest = ahead[:begin], ahead[begin:end], itertools.chain(ahead[end:], filled)
     at = _header_row([cells for _, cells in top])
     if at is not None:
-        return Table(list(map(storable, top[at][1])), top[at + 1 :], filled, top[:at], name)
+        return Table(list(map(storable, top[at][1])), top[at + 1 :], rest, above + top[:at], name)
     start = next((at for at, (_, cells) in enumerate(top) if has_address(cells)), 0)
     width = max((len(cells) for _, cells in top[start:]), default=0)
-    return Table([""] * width, top[start:], filled, top[:start], name)
+    return Table([""] * width, top[start:], rest, above + top[:start], name)
+
+
+def _among_stacked(rows: Sequence[Sequence[str]]) -> tuple[int, int]:
+    """The stretch of rows that tells the layout of the first table with addresses."""
+    first = next((at for at, cells in enumerate(rows) if has_address(cells)), 0)
+    headers = [at for at in range(1, len(rows)) if begins_table(rows[at - 1], rows[at])]
+    earlier = [at for at in headers if at < first]
+    # Under a single header nothing is stacked, and a comment may itself be the header.
+    is_stacked = len(earlier) > 1 and not any(names_addresses(rows[at]) for at in earlier[:-1])
+    begin = earlier[-1] if is_stacked else 0
+    later = (at for at in headers if earlier and at > first and rows[at] != rows[earlier[-1]])
+    return begin, min(begin + SAMPLE, next(later, len(rows)))
 
 
 def _header_row(rows: Sequence[Sequence[str]]) -> int | None:
