@@ -4,6 +4,7 @@ import pytest
 
 from maps import map_of, reasons, rules
 from sitemap_lens import SitemapError
+from sitemap_lens.redirects.map import read_map
 from sitemap_lens.redirects.rules import PLATFORMS
 from sitemap_lens.redirects.rules.plan import plan_rules
 
@@ -49,6 +50,15 @@ def test_a_repeated_row_is_one_rule_and_a_blank_target_is_none():
         "1 row has no target, and so no rule: 5.",
         "1 row leads to an old address that has no target: 6.",
     )
+
+
+@pytest.mark.parametrize(
+    ("heading", "named"), [("code", True), ("Redirect Type", True), ("Status Code", False)]
+)
+def test_rows_that_ask_for_another_status_are_named(heading, named):
+    text = f"source,target,{heading}\n/a,/1,301\n/b,/2,302\n/c,/3,410\n/d,/4,\n"
+    note = "Every rule is a permanent redirect, though 2 rows ask for another status: 3, 4."
+    assert plan_rules(read_map(text.encode(), "map.csv")).notes == [note] * named
 
 
 def test_rows_that_no_server_could_follow_are_named():

@@ -26,6 +26,8 @@ _TO_WORDS = (
     "vers|nach",
 )
 _FILLERS = re.compile(r"redirect(?:ion)?s?|urls?|uri|address|adresses?|адрес|网址|地址|page|link|(?<=.)path")
+_CODE_HEADING = re.compile(r"(?:redirect|action|http)?[ _-]?(?:code|type)|status(?:_code)?")
+_OTHER_CODE = re.compile(r"30[237]\b|4\d\d\b|temp", re.I)
 _MOST_RANGES = 20
 
 
@@ -44,6 +46,12 @@ class Redirect:
     @cached_property
     def target_link(self) -> Link | None:
         return parse_link(self.target)
+
+    @property
+    def asks_another_code(self) -> bool:
+        """Than a permanent redirect's. A crawl's “Status Code” is what a page answers, so it asks none."""
+        asked = (value for heading, value in self.others.items() if _CODE_HEADING.fullmatch(heading))
+        return any(map(_OTHER_CODE.match, asked))
 
     @property
     def fault(self) -> Message | None:

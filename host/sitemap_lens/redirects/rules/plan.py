@@ -86,6 +86,7 @@ def plan_rules(redirects: RedirectMap) -> Plan:
         "no-target": [row for key, row in blank.items() if key not in rules],
         "flattened": [rule.row for key, rule in flat.items() if rule is not rules[key]],
         "ends-in-blank": [rule.row for rule in plan.rules if blank and rule.destination.key in blank],
+        "other-code": [row.row for row in redirects.rows if row.target and row.asks_another_code],
     }
     plan.notes = [note(name, rows) for name, rows in noted.items() if rows]
     return plan
