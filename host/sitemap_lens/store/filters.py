@@ -90,7 +90,12 @@ def _lone_bracket(pattern: str) -> int:
 
 def _in_section(section: str, _: "Table") -> str:
     path = f"regexp_replace({sql.PATH}, '^[^/]*', '')" if section.startswith("/") else sql.PATH
-    return f"starts_with({path} || '/', {bind(section.rstrip('/') + '/')})"
+    start = section.rstrip("/") + "/"
+    if start.isascii():
+        return f"starts_with({path} || '/', {bind(start)})"
+    # The address bar shows “é” where a sitemap has “%C3%A9”.
+    forms = (f"(?:\\x{{{ord(each):x}}}|(?i:%{each.encode(errors='replace').hex('%')}))" for each in start)
+    return f"regexp_matches({path} || '/', {bind('^' + ''.join(forms))})"
 
 
 def _in_language(code: str, _: "Table") -> str:
