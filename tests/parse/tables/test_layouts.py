@@ -74,14 +74,16 @@ def test_the_pages_are_found_among_stacked_tables(seed):
     paths = [f"/page-{n}" for n in range(rng.choice([1, 3, 300]))]
     pages = "\n# Pages\nPage path,Views\n,12\n" + "".join(f"{path},3\n" for path in paths)
     before, after = ("".join(days() for _ in range(rng.randint(0, 3))) for _ in "12")
-    text = f"# ----\n# Snapshot\n# ----\n{before}{pages}{after}".replace(",", rng.choice(",;\t"))
+    title = rng.choice(["", "For the client\n"])
+    text = f"{title}# ----\n# Snapshot\n# ----\n{before}{pages}{after}".replace(",", rng.choice(",;\t"))
     assert read(text).locs == paths
     assert read_tables(text.encode(), Notes())[0].header == ["Page path", "Views"]
 
 
-def test_a_column_may_hold_fewer_addresses_than_other_text():
+@pytest.mark.parametrize("end", ["\n", ",\n"])
+def test_a_column_may_hold_fewer_addresses_than_other_text(end):
     screens = "".join(f"Screen{n},900\n" for n in range(6))
-    result = read(f"Page path and screen class,Views\n{screens}/,100\n/x,50\n")
+    result = read(f"Page path and screen class,Views\n{screens}/,100\n/x,50\n".replace("\n", end))
     assert (result.locs, len(result.notes)) == (["/", "/x"], 6)
 
 

@@ -77,8 +77,9 @@ def _fit(text: bytes, delimiter: str, pairs: bool) -> tuple[_Evidence, int] | No
     if width < 2:
         return None
     if not table.address_columns():  # as in a report of an app's screens and a site's pages
-        as_wide = sum(len(cells) == headings for _, cells in table.sample)
-        return (_Evidence.HEADER, headings) if width == headings and 2 * as_wide > len(table.sample) else None
+        as_wide = sum(len(cells) == width for _, cells in table.sample)
+        is_steady = 1 < headings <= width <= len(table.header) + 1 and 2 * as_wide > len(table.sample)
+        return (_Evidence.HEADER, headings) if is_steady else None
     # Some programs leave out a row's last cells when they are empty.
     if headings and width <= len(table.header) and 5 * sum(len(cells) > 1 for cells in rows) >= 4 * len(rows):
         return _Evidence.HEADER, headings

@@ -113,7 +113,7 @@ def table_of(rows: Iterable[Row], name: str = "") -> Table:
     filled = (row for row in rows if "".join(row[1]).strip())
     ahead = list(itertools.islice(filled, SAMPLE))
     begin, end = 0, SAMPLE
-    if ahead and _is_comment(ahead[0][1]):
+    if any(_is_comment(cells) for _, cells in ahead):
         ahead += itertools.islice(filled, LOOK_AHEAD - SAMPLE)
         begin, end = _among_stacked([cells for _, cells in ahead])
     above, top, rest = ahead[:begin], ahead[begin:end], itertools.chain(ahead[end:], filled)
