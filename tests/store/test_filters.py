@@ -40,7 +40,8 @@ def test_filters_keep_the_same_rows_before_and_after_they_are_stored(start, filt
 
 def test_a_section_is_typed_as_the_address_bar_shows_it():
     inside = [A + "été/a", A + "%C3%A9t%C3%A9/b", A + "%c3%a9t%c3%a9"]
-    with sitemap_lens.load(urlset(*inside, A + "étés/c", A + "x/été/d", A + "Été/e")) as sitemap:
+    outside = [A + "étés/c", A + "x/été/d", A + "Été/e", A + "été%2Ff"]
+    with sitemap_lens.load(urlset(*inside, *outside)) as sitemap:
         assert [row.loc for row in sitemap.rows(section="/été")] == inside
 
 

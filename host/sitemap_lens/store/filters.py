@@ -42,8 +42,13 @@ def _containing(column: str, text: str) -> str:
 def _any_spelling(character: str) -> str:
     cases = {character, character.lower(), character.upper(), character.upper().lower()}
     cases |= {"ς"} if "σ" in cases else set()
-    encoded = sorted(case.encode(errors="replace") for case in cases if len(case) == 1)
-    forms = [f"\\x{{{ord(encoded[0].decode()):x}}}", *(f"%{case.hex('%')}" for case in encoded)]
+    return _written_or_encoded(*(case for case in cases if len(case) == 1))
+
+
+def _written_or_encoded(*cases: str) -> str:
+    """A pattern for one character. Several cases of it need a caseless pattern around them."""
+    encoded = sorted(case.encode(errors="replace") for case in cases)
+    forms = [f"\\x{{{ord(encoded[0].decode()):x}}}", *(f"(?i:%{case.hex('%')})" for case in encoded)]
     return f"(?:{'|'.join(forms)})"
 
 
@@ -93,8 +98,8 @@ def _in_section(section: str, _: "Table") -> str:
     start = section.rstrip("/") + "/"
     if start.isascii():
         return f"starts_with({path} || '/', {bind(start)})"
-    # The address bar shows “é” where a sitemap has “%C3%A9”.
-    forms = (f"(?:\\x{{{ord(each):x}}}|(?i:%{each.encode(errors='replace').hex('%')}))" for each in start)
+    # The address bar shows “é” where a sitemap has “%C3%A9”. But “%2F” is not “/”.
+    forms = (each if each == "/" else _written_or_encoded(each) for each in start)
     return f"regexp_matches({path} || '/', {bind('^' + ''.join(forms))})"
 
 
